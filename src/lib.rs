@@ -1,0 +1,3 @@
+//! Reference solvers for three Programmers problems.
+
+pub mod problems;

@@ -1,0 +1,186 @@
+//! Families of apps tests.
+
+use super::board::{App, Arrow, Board};
+use super::input::parameters;
+use super::trace::{Move, watch};
+use crate::problems::problem::{Family, Parameters};
+use crate::problems::rng::Rng;
+
+pub(super) const FAMILIES: &[Family] = &[
+    Family { name: "tiny", share: 5, make: tiny },
+    Family { name: "one-1x1", share: 2, make: |rng, _| lone_app(rng, 1) },
+    Family { name: "one-2x2", share: 2, make: |rng, _| lone_app(rng, 2) },
+    Family { name: "only-1x1", share: 2, make: only_small_apps },
+    Family { name: "no-wrap", share: 3, make: no_wrap },
+    Family { name: "any", share: 5, make: any },
+    Family { name: "boundary", share: 6, make: boundary },
+    Family { name: "cascade", share: 8, make: cascade },
+    Family { name: "staircase", share: 3, make: staircase },
+    Family { name: "maximum", share: 4, make: maximum },
+];
+
+fn tiny(rng: &mut Rng, variant: usize) -> Parameters {
+    let board = Layout::random(rng, 2, 4).fill(rng, &[2, 1], 70).number(rng);
+    random_pushes(rng, &board, 1 + variant as u32 % 6)
+}
+
+fn lone_app(rng: &mut Rng, size: usize) -> Parameters {
+    let mut layout = Layout::random(rng, 3, 10);
+    layout.drop_anywhere(rng, size);
+    let (board, count) = (layout.number(rng), rng.between(50, 200));
+    random_pushes(rng, &board, count)
+}
+
+fn only_small_apps(rng: &mut Rng, variant: usize) -> Parameters {
+    let board = Layout::random(rng, 3, 10).fill(rng, &[1], [85, 50][variant % 2]).number(rng);
+    random_pushes(rng, &board, 150)
+}
+
+fn no_wrap(rng: &mut Rng, _: usize) -> Parameters {
+    loop {
+        let board = Layout::random(rng, 5, 10).fill(rng, &[3, 2, 1], 45).number(rng);
+        let pushes = choose_pushes(rng, &board, 100, 20, |moves| {
+            moves.iter().all(|step| !step.wrapped).then_some(moves.len().min(3))
+        });
+        if !pushes.is_empty() {
+            return parameters(&board, pushes.into_iter());
+        }
+    }
+}
+
+fn any(rng: &mut Rng, _: usize) -> Parameters {
+    let (percent, count) = (rng.between(40, 95), rng.between(20, 500));
+    let sizes = rng.pick(&[&[5, 3, 2, 1][..], &[4, 3, 2, 1], &[3, 2, 1], &[3, 2]]);
+    let board = Layout::random(rng, 4, 10).fill(rng, sizes, percent).number(rng);
+    random_pushes(rng, &board, count)
+}
+
+/// The thinnest boards, and apps as long as the board or one cell shorter.
+fn boundary(rng: &mut Rng, variant: usize) -> Parameters {
+    let shapes =
+        [(2, 10, 2), (10, 2, 2), (10, 10, 9), (2, 2, 1), (10, 10, 10), (6, 10, 6), (10, 4, 4)];
+    let (rows, columns, size) = shapes[variant % shapes.len()];
+    let mut layout = Layout::new(rows, columns);
+    layout.drop_anywhere(rng, size);
+    let board = layout.fill(rng, &[3, 2, 1], 75).number(rng);
+    let count = if size == 10 { 1 + variant as u32 / 7 % 1_000 } else { rng.between(20, 60) };
+    random_pushes(rng, &board, count)
+}
+
+/// Crowded boards, and pushes that send the most large apps round the edge.
+fn cascade(rng: &mut Rng, variant: usize) -> Parameters {
+    let sizes = [&[3, 2, 1][..], &[4, 3, 2, 1], &[3, 2], &[2, 1]][variant % 4];
+    let percent = rng.pick(&[75, 85, 92, 100]);
+    let board = Layout::random(rng, 6, 10).fill(rng, sizes, percent).number(rng);
+    let pushes = choose_pushes(rng, &board, [300, 300, 20][variant % 3], 6, |moves| {
+        // An app that ends where it began hides a mistake as well as it shows one.
+        Some(moves.iter().filter(|m| m.wrapped && m.from.size > 1 && m.from != m.to).count())
+    });
+    parameters(&board, pushes.into_iter())
+}
+
+/// A diagonal of 2x2 apps ties all lanes together, so that pushes go round whole laps.
+fn staircase(rng: &mut Rng, variant: usize) -> Parameters {
+    let mut layout = Layout::random(rng, 7, 10);
+    for step in 0..10 {
+        let (slow, fast) = (step, 2 * step % 8);
+        let (row, column) = if variant.is_multiple_of(2) { (slow, fast) } else { (fast, slow) };
+        layout.drop_at(row, column, 2);
+    }
+    let board = layout.fill(rng, &[1], [100, 96, 90][variant % 3]).number(rng);
+    random_pushes(rng, &board, 200)
+}
+
+fn maximum(rng: &mut Rng, variant: usize) -> Parameters {
+    let (sizes, percent) =
+        [(&[1][..], 100), (&[3, 2, 1], 100), (&[4, 3, 2, 1], 85), (&[2, 1], 90)][variant % 4];
+    let board = Layout::new(10, 10).fill(rng, sizes, percent).number(rng);
+    random_pushes(rng, &board, 1_000)
+}
+
+fn random_push(rng: &mut Rng, apps: usize) -> (u8, Arrow) {
+    (rng.between(1, apps as u32) as u8, rng.pick(&Arrow::ALL))
+}
+
+fn random_pushes(rng: &mut Rng, board: &Board, count: u32) -> Parameters {
+    let apps = board.apps().len();
+    parameters(board, (0..count).map(|_| random_push(rng, apps)))
+}
+
+/// Up to `count` pushes, each the best of `tries` random ones. A score of `None` rules one out.
+fn choose_pushes(
+    rng: &mut Rng,
+    board: &Board,
+    count: usize,
+    tries: usize,
+    score: impl Fn(&[Move]) -> Option<usize>,
+) -> Vec<(u8, Arrow)> {
+    let (mut board, apps) = (board.clone(), board.apps().len());
+    let choose = |_| {
+        let tried = (0..tries).filter_map(|_| {
+            let ((id, arrow), mut after) = (random_push(rng, apps), board.clone());
+            Some((score(&watch(&mut after, id, arrow))?, (id, arrow), after))
+        });
+        let (_, push, after) = tried.max_by_key(|&(score, ..)| score)?;
+        board = after;
+        Some(push)
+    };
+    (0..count).filter_map(choose).collect()
+}
+
+/// A board being filled with apps.
+struct Layout {
+    board: Board,
+    apps: Vec<App>,
+}
+
+impl Layout {
+    fn new(rows: usize, columns: usize) -> Self {
+        Self { board: Board::empty(rows, columns), apps: Vec::new() }
+    }
+
+    fn random(rng: &mut Rng, shortest: u32, longest: u32) -> Self {
+        Self::new(rng.between(shortest, longest) as usize, rng.between(shortest, longest) as usize)
+    }
+
+    /// Adds an app if there is room for it.
+    fn drop_at(&mut self, row: usize, column: usize, size: usize) -> bool {
+        let inside = row + size <= self.board.rows() && column + size <= self.board.columns();
+        let free = |cells: &[u8]| cells[column..column + size].iter().all(|&id| id == 0);
+        let fits = inside && self.board.each_row().skip(row).take(size).all(free);
+        if fits {
+            let app = App { id: 1, row, column, size };
+            self.board.paint(app);
+            self.apps.push(app);
+        }
+        fits
+    }
+
+    fn drop_anywhere(&mut self, rng: &mut Rng, size: usize) -> bool {
+        let columns = self.board.columns();
+        let mut places: Vec<usize> = (0..self.board.cells().len()).collect();
+        rng.shuffle(&mut places);
+        places.into_iter().any(|place| self.drop_at(place / columns, place % columns, size))
+    }
+
+    /// Adds apps of `sizes`, listed largest first, until `percent` of the cells are taken.
+    fn fill(mut self, rng: &mut Rng, sizes: &[usize], percent: u32) -> Self {
+        let wanted = self.board.cells().len() * percent as usize / 100;
+        while self.apps.iter().map(|app| app.size * app.size).sum::<usize>() < wanted {
+            let first = rng.between(0, sizes.len() as u32 - 1).saturating_sub(rng.between(0, 1));
+            if !sizes[first as usize..].iter().any(|&size| self.drop_anywhere(rng, size)) {
+                break;
+            }
+        }
+        self
+    }
+
+    /// Gives the apps their ids, in no order that a solution could lean on.
+    fn number(mut self, rng: &mut Rng) -> Board {
+        rng.shuffle(&mut self.apps);
+        for (app, id) in self.apps.into_iter().zip(1..) {
+            self.board.paint(App { id, ..app });
+        }
+        self.board
+    }
+}

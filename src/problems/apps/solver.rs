@@ -1,0 +1,158 @@
+//! Pushes apps on a torus, the whole board at a time.
+//!
+//! Pushed apps step one cell together, and while any is left across the seam it is pushed again.
+//! No app steps unless it must, so this reaches the least displacement, as the statement's queue
+//! does. The board is kept as bit planes of one vector each: the apps that a push reaches are a
+//! flood fill, and moving them all is one shift per plane.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x8};
+
+use super::bitboard::{Outline, Plane, join_ids, row_mask, split_ids};
+use super::board::{Arrow, Board};
+use super::torus::{Cells, Sideways, Upright, Way, load, row_numbers, store};
+
+/// For each value of four bits of an id, all ones for each bit that is 0. A table, because a load
+/// fills a vector without the arithmetic units, which are the bottleneck.
+static ZERO_BITS: [[u32; 4]; 16] = {
+    let (mut table, mut index) = ([[0; 4]; 16], 0);
+    while index < 64 {
+        let (value, bit) = (index / 4, index % 4);
+        table[value][bit] = if value >> bit & 1 == 0 { u32::MAX } else { 0 };
+        index += 1;
+    }
+    table
+};
+
+/// The board after `commands`. `observe` sees each set of cells just before it steps.
+#[inline]
+pub(super) fn push_all(
+    board: &Board,
+    commands: impl Iterator<Item = (u8, Arrow)>,
+    mut observe: impl FnMut(Plane),
+) -> Board {
+    let mut after = Board::empty(board.rows(), board.columns());
+    let after_ref = &mut after;
+    dispatch!(Level::new(), simd => {
+        let mut screen = Screen::new(simd, board);
+        let sideways = Sideways::both(board.columns() as u32);
+        let upright = Upright::both(simd, board.rows() as u16);
+        for (id, arrow) in commands {
+            let backwards = matches!(arrow, Arrow::Left | Arrow::Up);
+            if arrow as u8 % 2 == Arrow::Right as u8 {
+                screen.push(id, &sideways, backwards, &mut observe);
+            } else {
+                screen.push(id, &upright, backwards, &mut observe);
+            }
+        }
+        screen.draw(simd, after_ref);
+    });
+    after
+}
+
+/// The apps on a torus. Every plane describes cells, and so moves with them.
+struct Screen<S: Simd> {
+    /// Meaningful on occupied cells only.
+    id_bits: [Cells<S>; 8],
+    occupied: Cells<S>,
+    joined_right: Cells<S>,
+    joined_below: Cells<S>,
+    inside: Cells<S>,
+    last_column: Cells<S>,
+    last_row: Cells<S>,
+    largest_app: usize,
+}
+
+impl<S: Simd> Screen<S> {
+    #[inline(always)]
+    fn new(simd: S, board: &Board) -> Self {
+        let outline = Outline::of(simd, board);
+        let mut id_bits = [Cells::splat(simd, 0); 8];
+        for (cells, plane) in id_bits.iter_mut().zip(split_ids(simd, board)) {
+            *cells = load(simd, plane);
+        }
+        let joined_right = load(simd, outline.joined_right);
+        let (mut runs, mut largest_app) = (joined_right, 1);
+        while !runs.simd_eq(0).all_true() {
+            (runs, largest_app) = (runs & (runs >> 1), largest_app + 1);
+        }
+        Self {
+            id_bits,
+            occupied: load(simd, outline.occupied),
+            joined_right,
+            joined_below: load(simd, outline.joined_below),
+            inside: Cells::splat(simd, row_mask(board)),
+            last_column: Cells::splat(simd, 1 << (board.columns() - 1)),
+            last_row: row_numbers(simd)
+                .simd_eq(board.rows() as u16 - 1)
+                .to_vector()
+                .cast_unsigned(),
+            largest_app,
+        }
+    }
+
+    #[inline(always)]
+    fn draw(&self, simd: S, board: &mut Board) {
+        let mut planes = [Plane::default(); 8];
+        for (plane, &cells) in planes.iter_mut().zip(&self.id_bits) {
+            *plane = store(cells & self.occupied);
+        }
+        join_ids(simd, &planes, board);
+    }
+
+    #[inline(always)]
+    fn push<W: Way<S>>(
+        &mut self,
+        id: u8,
+        ways: &[W; 2],
+        backwards: bool,
+        observe: &mut impl FnMut(Plane),
+    ) {
+        let (way, opposite) = (ways[usize::from(backwards)], ways[usize::from(!backwards)]);
+        let mut pushed = self.cells_of(id);
+        loop {
+            let across = if W::SIDEWAYS { self.joined_below } else { self.joined_right };
+            let moving = way.flood(pushed, self.occupied, across);
+            observe(store(moving));
+            self.step(moving, way);
+
+            let (along, seam) = if W::SIDEWAYS {
+                (self.joined_right, self.last_column)
+            } else {
+                (self.joined_below, self.last_row)
+            };
+            pushed = along & seam;
+            if pushed.simd_eq(0).all_true() {
+                return;
+            }
+            // A flood only runs ahead, so it must start from the rear of each split app.
+            let joined_ahead = [along, ways[0].ahead(along) & self.inside][usize::from(backwards)];
+            for _ in 1..self.largest_app {
+                pushed |= opposite.ahead(pushed) & joined_ahead;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn cells_of(&self, id: u8) -> Cells<S> {
+        let zero_bits = [&ZERO_BITS[usize::from(id & 15)], &ZERO_BITS[usize::from(id >> 4)]];
+        let mut cells = self.occupied;
+        for (bit, &plane) in self.id_bits.iter().enumerate() {
+            cells &=
+                plane ^ u32x8::splat(plane.simd, zero_bits[bit / 4][bit % 4]).bitcast::<Cells<S>>();
+        }
+        cells
+    }
+
+    #[inline(always)]
+    fn step(&mut self, moving: Cells<S>, way: impl Way<S>) {
+        let entered = way.ahead(moving) & self.inside;
+        self.occupied = (self.occupied & !moving) | entered;
+        for plane in [&mut self.joined_right, &mut self.joined_below] {
+            *plane = (*plane & !moving) | (way.ahead(*plane) & entered);
+        }
+        for plane in &mut self.id_bits {
+            *plane = (*plane & !entered) | (way.ahead(*plane) & entered);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! One column of a list, viewed where it lies and checked in bulk.
+
+use std::borrow::Cow;
+
+use fearless_simd::{Level, dispatch};
+
+use super::bounds::{InputError, Rule};
+
+/// A sequence of integers, in whichever width they arrived.
+#[derive(Debug, Clone)]
+pub enum Column<'a> {
+    /// One byte per value.
+    Bytes(&'a [u8]),
+    /// Four little-endian bytes per value.
+    Words(&'a [[u8; 4]]),
+    /// Every `stride`th of `cells`, from the first.
+    Wide {
+        /// The values, and whatever lies between them.
+        cells: Cow<'a, [i64]>,
+        /// The distance from one value to the next; at least 1.
+        stride: usize,
+    },
+}
+
+impl Default for Column<'_> {
+    fn default() -> Self {
+        Self::Bytes(&[])
+    }
+}
+
+impl From<Vec<i64>> for Column<'_> {
+    fn from(values: Vec<i64>) -> Self {
+        Self::Wide { cells: values.into(), stride: 1 }
+    }
+}
+
+impl<'a> Column<'a> {
+    /// The number of values.
+    #[inline]
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Bytes(bytes) => bytes.len(),
+            Self::Words(words) => words.len(),
+            Self::Wide { cells, stride } => cells.len().div_ceil(*stride),
+        }
+    }
+
+    /// Whether there are no values.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The values, one by one.
+    pub fn values(&self) -> impl Iterator<Item = i64> {
+        (0..self.len()).map(|index| match self {
+            Self::Bytes(bytes) => bytes[index].into(),
+            Self::Words(words) => u32::from_le_bytes(words[index]).into(),
+            Self::Wide { cells, stride } => cells[index * stride],
+        })
+    }
+
+    /// Checks every value of a column of `list`.
+    #[inline]
+    pub(super) fn check(&self, list: &str, rule: Rule) -> Result<(), InputError> {
+        match self.first_outside(rule) {
+            None => Ok(()),
+            Some((index, value)) => Err(rule.refuse(value).at(format_args!("{list}[{index}]"))),
+        }
+    }
+
+    /// The index and value of the first entry that breaks `rule`.
+    #[inline]
+    pub(super) fn first_outside(&self, rule: Rule) -> Option<(usize, i64)> {
+        // These folds have no early exit, so that they become vector code. A value below the
+        // minimum wraps round to a large one.
+        let fits = match self {
+            Self::Bytes(bytes) => u8::try_from(rule.min).is_ok_and(|min| {
+                let spread = bytes.iter().fold(0, |most, byte| byte.wrapping_sub(min).max(most));
+                u32::from(spread) <= rule.max.min(u8::MAX.into()) - rule.min
+            }),
+            Self::Words(words) => {
+                let offsets = words.iter().map(|&w| u32::from_le_bytes(w).wrapping_sub(rule.min));
+                dispatch!(Level::new(), _ => offsets.fold(0, u32::max)) <= rule.max - rule.min
+            }
+            Self::Wide { cells, stride } => cells.iter().step_by(*stride).all(|&v| rule.allows(v)),
+        };
+        if fits { None } else { self.values().enumerate().find(|&(_, v)| !rule.allows(v)) }
+    }
+
+    /// Calls `visit` on each slot and the value beside it. The values are known to fit.
+    #[inline]
+    pub(super) fn zip_into<T>(&self, slots: &mut [T], visit: impl Fn(&mut T, u32)) {
+        let slots = slots.iter_mut();
+        match self {
+            Self::Bytes(bytes) => slots.zip(*bytes).for_each(|(slot, &b)| visit(slot, b.into())),
+            Self::Words(words) => {
+                slots.zip(*words).for_each(|(slot, &word)| visit(slot, u32::from_le_bytes(word)));
+            }
+            Self::Wide { cells, stride } => {
+                slots.zip(cells.chunks(*stride)).for_each(|(slot, row)| visit(slot, row[0] as u32));
+            }
+        }
+    }
+
+    /// The values as bytes, which they are known to fit.
+    #[inline]
+    pub(super) fn to_bytes(&self) -> Cow<'a, [u8]> {
+        match self {
+            Self::Bytes(bytes) => Cow::Borrowed(bytes),
+            _ => self.convert(|value| value as u8).into(),
+        }
+    }
+
+    /// The values as little-endian words, which they are known to fit.
+    #[inline]
+    pub(super) fn to_words(&self) -> Cow<'a, [[u8; 4]]> {
+        match self {
+            Self::Words(words) => Cow::Borrowed(words),
+            _ => self.convert(u32::to_le_bytes).into(),
+        }
+    }
+
+    fn convert<T: Copy + Default>(&self, convert: impl Fn(u32) -> T) -> Vec<T> {
+        let mut converted = vec![T::default(); self.len()];
+        self.zip_into(&mut converted, |slot, value| *slot = convert(value));
+        converted
+    }
+}
+
+/// The common length of a list's named columns, checked against `length`.
+#[inline]
+pub(super) fn list_length<const N: usize>(
+    columns: [(&str, &Column<'_>); N],
+    length: Rule,
+) -> Result<usize, InputError> {
+    let (first, len) = (columns[0].0, columns[0].1.len());
+    if let Some((other, column)) = columns.iter().find(|(_, column)| column.len() != len) {
+        return Err(InputError::Invalid(format!(
+            "{other} has length {}, expected {len} like {first}",
+            column.len()
+        )));
+    }
+    length.check(len as i64).map(|_| len)
+}

@@ -1,0 +1,142 @@
+//! Validation of a frame input.
+
+use fearless_simd::{Level, dispatch};
+
+use super::piece::{Action, Operation, PieceKind};
+use super::wall::Wall;
+use crate::problems::bounds::{Bounds, InputError, Limits, Rule};
+use crate::problems::column::{Column, list_length};
+use crate::problems::problem::Parameters;
+use crate::problems::table::Table;
+
+const N: Bounds = Bounds { name: "n", statement: (5, 100), worker: (1, 1_000) };
+const OPERATIONS: Bounds =
+    Bounds { name: "the number of operations", statement: (1, 1_000), worker: (0, 100_000) };
+pub(super) const BOUNDS: [Bounds; 2] = [N, OPERATIONS];
+
+/// A frame input as a caller sent it.
+#[derive(Debug, Clone, Default)]
+pub struct Raw<'a> {
+    /// The wall's side.
+    pub n: i64,
+    /// Each operation's `x`.
+    pub xs: Column<'a>,
+    /// Each operation's `y`.
+    pub ys: Column<'a>,
+    /// The code of each operation's [`PieceKind`].
+    pub kinds: Column<'a>,
+    /// The code of each operation's [`Action`].
+    pub actions: Column<'a>,
+}
+
+impl<'a> Raw<'a> {
+    pub(super) fn read(parameters: &'a Parameters) -> Result<Self, InputError> {
+        let [xs, ys, kinds, actions] = parameters.tables[0].columns("build_frame")?;
+        Ok(Self { n: parameters.numbers[0], xs, ys, kinds, actions })
+    }
+}
+
+pub(super) fn parameters(n: u16, operations: &[Operation]) -> Parameters {
+    let rows = operations.iter().map(|operation| {
+        let [x, y, kind] = operation.piece().row();
+        [x, y, kind, operation.action() as u16]
+    });
+    Parameters { numbers: [n.into(), 0, 0, 0], tables: [rows.collect(), Table::default()] }
+}
+
+/// A wall's side, and operations on pieces that fit it.
+#[derive(Debug, Clone)]
+pub struct Input {
+    n: u16,
+    /// The greatest `y` of any operation.
+    highest: u16,
+    operations: Vec<Operation>,
+}
+
+impl Input {
+    pub(super) fn new(raw: &Raw<'_>, limits: Limits) -> Result<Self, InputError> {
+        let Raw { xs, ys, kinds, actions, .. } = raw;
+        let n = N.under(limits).check(raw.n)?;
+        let columns = [("xs", xs), ("ys", ys), ("kinds", kinds), ("actions", actions)];
+        let count = list_length(columns, OPERATIONS.under(limits))?;
+
+        let rules = [("x", n), ("y", n), ("the kind a", 1), ("the action b", 1)];
+        let mut input =
+            Self { n: n as u16, highest: 0, operations: vec![Operation::default(); count] };
+        for (((_, column), (name, max)), field) in columns.iter().zip(rules).zip(Operation::FIELDS)
+        {
+            column.check("build_frame", Rule::new(name, 0, max))?;
+            column.zip_into(&mut input.operations, |operation, value| operation.set(field, value));
+        }
+        input.highest = input.check_pieces_fit()?;
+        if limits == Limits::Statement {
+            input.check_none_redundant()?;
+        }
+        Ok(input)
+    }
+
+    /// The wall's side.
+    pub fn n(&self) -> u16 {
+        self.n
+    }
+
+    /// The operations, first to last.
+    pub fn operations(&self) -> &[Operation] {
+        &self.operations
+    }
+
+    /// The wall after the first `count` operations.
+    #[inline]
+    pub(super) fn wall_after(&self, count: usize) -> Wall {
+        // Each row needs a pillar under it, so a short list cannot build high, and needs no
+        // tall wall cleared for it.
+        let top = usize::from(self.highest).min(self.operations.len() + 1);
+        let mut wall = Wall::new(self.n, top as u16);
+        wall.apply(&self.operations[..count.min(self.operations.len())]);
+        wall
+    }
+
+    /// Also finds the greatest `y`, in the same pass.
+    fn check_pieces_fit(&self) -> Result<u16, InputError> {
+        let fits = |operation: &Operation| operation.piece().fits(self.n);
+        let height = |operation: &Operation| {
+            u32::from(operation.piece().y) | u32::from(!fits(operation)) << 16
+        };
+        let highest =
+            dispatch!(Level::new(), _ => self.operations.iter().map(height).fold(0, u32::max));
+        if let Ok(highest) = u16::try_from(highest) {
+            return Ok(highest);
+        }
+        let index = self.operations.iter().take_while(|operation| fits(operation)).count();
+        let piece = self.operations[index].piece();
+        let cause = match (piece.kind, piece.y) {
+            (PieceKind::Beam, 0) => "lies on the floor, expected y from 1".into(),
+            (PieceKind::Beam, _) => {
+                format!("reaches outside the wall, expected x below {}", self.n)
+            }
+            (PieceKind::Pillar, _) => {
+                format!("reaches outside the wall, expected y below {}", self.n)
+            }
+        };
+        Err(InputError::Invalid(format!("build_frame[{index}]: {piece} {cause}")))
+    }
+
+    fn check_none_redundant(&self) -> Result<(), InputError> {
+        let mut wall = self.wall_after(0);
+        for (index, &operation) in self.operations.iter().enumerate() {
+            let piece = operation.piece();
+            let cause = match (operation.action(), wall.holds(piece)) {
+                (Action::Install, true) => "is installed while it is there",
+                (Action::Remove, false) => "is removed while it is not there",
+                _ => {
+                    wall.apply(&[operation]);
+                    continue;
+                }
+            };
+            return Err(InputError::Limit(format!(
+                "build_frame[{index}]: {piece} {cause}, which the statement rules out"
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,188 @@
+//! What `eval` and `grade` share: matching replies to records, writing them, and showing progress.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+use futures_util::TryStreamExt;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tokio::sync::oneshot;
+
+use super::exit::Exit;
+use super::feed::Ledger;
+use super::records::{is_stdin, name};
+use super::serve::stop_signal;
+use super::sink::Sink;
+use crate::client::Replies;
+use crate::grading::ErrorCode;
+use crate::wire::json::write_string;
+use crate::wire::pb;
+
+/// Writes one kind of reply, and keeps whatever its summary needs.
+pub(super) trait Printer {
+    type Reply;
+    /// What the records are, in the plural.
+    const NOUN: &'static str;
+
+    /// Takes the id, and the error if there is one, out of a reply.
+    fn split(reply: &mut Self::Reply) -> (String, Option<pb::CaseError>);
+
+    fn success(&mut self, out: &mut Vec<u8>, id: &str, reply: &Self::Reply) -> Result<()>;
+
+    fn failure(
+        &mut self,
+        out: &mut Vec<u8>,
+        id: &str,
+        code: ErrorCode,
+        message: &str,
+    ) -> Result<()>;
+}
+
+/// How a finished batch went.
+#[derive(Debug, Default)]
+pub(super) struct Totals {
+    pub records: u64,
+    pub errors: u64,
+    our_faults: u64,
+}
+
+impl Totals {
+    /// The exit status, given the one for a batch with no errors.
+    pub fn exit(&self, otherwise: Exit) -> Exit {
+        match self {
+            Self { our_faults: 1.., .. } => Exit::Unfinished,
+            Self { errors: 1.., .. } => Exit::Invalid,
+            _ => otherwise,
+        }
+    }
+}
+
+/// Writes every reply to `sink`, which is finished only if the whole batch is.
+pub(super) async fn print_all<P: Printer>(
+    mut replies: Replies<(Ledger, Vec<P::Reply>)>,
+    reading: oneshot::Receiver<Result<()>>,
+    printer: &mut P,
+    mut sink: Sink,
+    progress: &ProgressBar,
+) -> Result<Totals> {
+    // Only a draft needs tidying away. Otherwise a signal keeps its usual effect.
+    let stop = matches!(sink, Sink::Draft(..)).then(stop_signal).transpose()?;
+    let (mut totals, mut out) = (Totals::default(), Vec::new());
+    let print = async {
+        while let Some((ledger, replies)) = replies.try_next().await? {
+            print_chunk(printer, &mut out, ledger, replies, &mut totals)?;
+            progress.suspend(|| sink.write(&out))?;
+            out.clear();
+        }
+        reading.await.context("the reader stopped")?
+    };
+    let outcome = tokio::select! {
+        outcome = print => outcome,
+        Some(()) = futures_util::future::OptionFuture::from(stop) => Err(anyhow!("interrupted")),
+    };
+    progress.finish_and_clear();
+    match (outcome, totals.records) {
+        (Ok(()), 0) => bail!("there are no {} in the input", P::NOUN),
+        (Ok(()), _) => sink.finish().map(|()| totals),
+        (Err(error), 0) => Err(error),
+        (Err(error), done) => Err(error.context(format!("stopped after {done} {}", P::NOUN))),
+    }
+}
+
+fn print_chunk<P: Printer>(
+    printer: &mut P,
+    out: &mut Vec<u8>,
+    ledger: Ledger,
+    replies: Vec<P::Reply>,
+    totals: &mut Totals,
+) -> Result<()> {
+    let mut replies = replies.into_iter();
+    for mut entry in ledger.entries {
+        let (mut id, outcome) = match entry.take_refusal() {
+            Some((id, error)) => (id, Err(error)),
+            None => {
+                let mut reply = replies.next().context("a result is missing")?;
+                let (id, error) = P::split(&mut reply);
+                (id, error.map_or(Ok(reply), Err))
+            }
+        };
+        if let Some(place) = entry.place.filter(|_| id.is_empty()) {
+            id = place.number().to_string();
+        }
+        totals.records += 1;
+        match outcome {
+            Ok(reply) => printer.success(out, &id, &reply)?,
+            Err(error) => {
+                let code = error.code().known().unwrap_or(ErrorCode::Internal);
+                totals.errors += 1;
+                totals.our_faults += u64::from(code == ErrorCode::Internal);
+                let message = entry
+                    .place
+                    .map_or_else(|| error.message.clone(), |place| place.explain(&error.message));
+                let file =
+                    ledger.file.as_ref().map_or_else(String::new, |file| format!("{file}: "));
+                printer.failure(out, &id, code, &(file + &message))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Starts a line of JSON with its id.
+pub(super) fn open_line(out: &mut Vec<u8>, id: &str) {
+    out.extend_from_slice(b"{\"id\":");
+    write_string(out, id);
+}
+
+/// Adds a key of ours and a string to a line of JSON.
+pub(super) fn add_string(out: &mut Vec<u8>, key: &str, value: &str) {
+    add_key(out, key);
+    write_string(out, value);
+}
+
+#[inline]
+pub(super) fn add_key(out: &mut Vec<u8>, key: &str) {
+    out.extend_from_slice(b",\"");
+    out.extend_from_slice(key.as_bytes());
+    out.extend_from_slice(b"\":");
+}
+
+pub(super) fn close_line(out: &mut Vec<u8>) {
+    out.extend_from_slice(b"}\n");
+}
+
+pub(super) fn error_line(out: &mut Vec<u8>, id: &str, code: ErrorCode, message: &str) {
+    open_line(out, id);
+    add_string(out, "code", code.name());
+    add_string(out, "error", message);
+    close_line(out);
+}
+
+/// A bar over the bytes of `files`, which must exist. It shows only on a terminal.
+pub(super) fn progress_bar(files: &[PathBuf]) -> Result<ProgressBar> {
+    let mut total = Some(0);
+    for path in files {
+        let found = (!is_stdin(path)).then(|| fs::metadata(path)).transpose();
+        let found = found.with_context(|| format!("cannot read {}", name(path)))?;
+        total =
+            total.zip(found.filter(fs::Metadata::is_file)).map(|(total, file)| total + file.len());
+    }
+    let (bar, template) = match total {
+        Some(total) => (ProgressBar::new(total), "{wide_bar} {bytes}/{total_bytes}, {eta} left"),
+        None => (ProgressBar::no_length(), "{spinner} {bytes}"),
+    };
+    Ok(bar
+        .with_style(ProgressStyle::with_template(template)?)
+        .with_finish(ProgressFinish::AndClear))
+}
+
+/// Writes to standard error, where nothing is worth failing for.
+pub(super) fn tell(text: &str) {
+    _ = writeln!(std::io::stderr(), "{text}");
+}
+
+/// `count` and its noun, given in the singular.
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,83 @@
+//! Reads submissions as a sandbox leaves them: `SUBMISSION/TEST.out` and `SUBMISSION/TEST.failure`.
+
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+
+use super::submissions::Outputs;
+use crate::cli::feed::Feeder;
+use crate::cli::records::read_output;
+use crate::grading::{CaseError, Output, quoted};
+
+/// Folders that tools leave behind. Any other is a submission, so that none is lost silently.
+const NOT_SUBMISSIONS: [&str; 2] = [".git", "__MACOSX"];
+
+/// The names of the submissions' folders, sorted.
+pub(super) fn list(root: &Path) -> Result<Vec<OsString>> {
+    let names = fs::read_dir(root)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+    let mut names: Vec<OsString> =
+        names.with_context(|| format!("cannot read {}", root.display()))?;
+    names.retain(|name| {
+        !root.join(name).is_file() && !NOT_SUBMISSIONS.iter().any(|other| name == other)
+    });
+    names.sort_unstable();
+    Ok(names)
+}
+
+/// Sends one submission. A file that cannot be read is its error, and never a lower score.
+pub(super) fn send(feeder: &mut Feeder, root: &Path, name: &OsStr, max_bytes: usize) -> Result<()> {
+    let mut outputs = Outputs::new(max_bytes);
+    let read = match name.to_str() {
+        Some(_) => gather(&root.join(name), &mut outputs),
+        None => Err(CaseError::invalid("the folder's name is not UTF-8")),
+    };
+    outputs.send(feeder, None, &name.to_string_lossy(), read)
+}
+
+fn gather(folder: &Path, outputs: &mut Outputs) -> Result<(), CaseError> {
+    let unreadable =
+        |what: &str, error: io::Error| CaseError::invalid(format!("cannot read {what}: {error}"));
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+    let mut files = Vec::new();
+    for entry in entries.map_err(|error| unreadable("the folder", error))? {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        // macOS keeps a file's attributes beside it, under the same name with `._` before it.
+        let Some((test, extension)) = name.rsplit_once('.').filter(|_| !name.starts_with("._"))
+        else {
+            continue;
+        };
+        let failed = extension.eq_ignore_ascii_case("failure");
+        if failed || extension.eq_ignore_ascii_case("out") {
+            files.push((test.to_owned(), failed, entry));
+        }
+    }
+    // Failures come first, to override the outputs beside them.
+    files.sort_by(|(a, a_failed, _), (b, b_failed, _)| (b_failed, a).cmp(&(a_failed, b)));
+    let mut failures = BTreeSet::new();
+    for (test, failed, entry) in files {
+        if !failed && failures.contains(&test) {
+            continue;
+        }
+        let content = read_regular(&entry)
+            .map_err(|error| unreadable(&quoted(&entry.file_name().to_string_lossy()), error))?;
+        if failed {
+            outputs.add(&test, Output::Failure(String::from_utf8_lossy(content.trim_ascii())));
+            failures.insert(test);
+        } else {
+            outputs.add(&test, Output::Printed(content.into()));
+        }
+    }
+    Ok(())
+}
+
+/// A contestant's program made this file: a link could point at the answers, and a pipe never end.
+fn read_regular(entry: &fs::DirEntry) -> io::Result<Vec<u8>> {
+    if !entry.file_type()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    read_output(&entry.path())
+}

@@ -1,0 +1,153 @@
+//! The calls that a Rust program makes.
+
+use std::convert::Infallible;
+use std::error::Error as _;
+
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use prost::Message;
+use tonic::body::Body;
+use tower::Service;
+
+use super::chunk::Chunk;
+use super::dial::{Dialer, Options};
+use super::error::Error;
+use super::lane::Reply;
+use super::lanes::{Lanes, Replies};
+use super::retry::Backoff;
+use crate::wire::pb;
+use crate::wire::pb::judge_service_client::JudgeServiceClient;
+
+/// A wrong address or certificate should not take all the retries to report.
+const FIRST_CONNECTION_RETRIES: u32 = 2;
+/// The most items taken from a caller's stream at once. What is ready is never held back.
+const READY_ITEMS: usize = 1_024;
+
+/// A way to one worker, or to many behind a load balancer.
+#[derive(Clone)]
+pub struct Client {
+    dialer: Dialer,
+    description: pb::DescribeResponse,
+}
+
+impl Client {
+    /// Reaches the worker at `url`, such as `http://127.0.0.1:50051`, and asks it to describe itself.
+    pub async fn connect(url: &str, options: Options) -> Result<Self, Error> {
+        Self::new(Dialer::remote(url, options)?).await
+    }
+
+    /// Calls a service in this process, such as a server's `routes()`, with no socket.
+    pub async fn in_process<S>(service: S, options: Options) -> Result<Self, Error>
+    where
+        S: Service<http::Request<Body>, Response = http::Response<Body>, Error = Infallible>,
+        S: Clone + Send + Sync + 'static,
+        S::Future: Send,
+    {
+        Self::new(Dialer::in_process(service, options)).await
+    }
+
+    async fn new(dialer: Dialer) -> Result<Self, Error> {
+        let retries = dialer.options.retries;
+        let (mut busy, mut unreachable) =
+            (Backoff::new(retries), Backoff::new(retries.min(FIRST_CONNECTION_RETRIES)));
+        loop {
+            let request = dialer.request(pb::DescribeRequest {});
+            match JudgeServiceClient::new(dialer.connect()).describe(request).await {
+                Ok(response) => return Ok(Self { dialer, description: response.into_inner() }),
+                Err(status) if status.source().is_some() => {
+                    unreachable.after(status.into()).await?
+                }
+                Err(status) => busy.after(status.into()).await?,
+            }
+        }
+    }
+
+    /// The version, problems and limits of the worker that answered first.
+    pub fn description(&self) -> &pb::DescribeResponse {
+        &self.description
+    }
+
+    /// One result per case, in order, as they are ready. Each `index` counts from the start of
+    /// `cases`. An error is the last item; without one, every case has been answered.
+    pub fn evaluate(
+        &self,
+        cases: impl Stream<Item = pb::TestCase> + Send + 'static,
+        strict: bool,
+    ) -> Replies<pb::CaseResult> {
+        one_by_one(self.evaluate_chunks(chunks(cases, Chunk::of_cases(strict))))
+    }
+
+    pub(crate) fn evaluate_chunks<T: Send + 'static>(
+        &self,
+        chunks: impl Stream<Item = (T, Chunk)> + Send + 'static,
+    ) -> Replies<(T, Vec<pb::CaseResult>)> {
+        Lanes::new(self.dialer.clone(), Vec::new()).run(chunks)
+    }
+
+    /// Sends a test set, and fails if it is not sound. `wide` and `detail` are as in the schema.
+    pub async fn grader(
+        &self,
+        tests: Vec<pb::TestCase>,
+        wide: bool,
+        detail: bool,
+    ) -> Result<Grader, Error> {
+        let end_of_tests = Some(pb::EndOfTests { detail });
+        let end = pb::GradeRequest { end_of_tests, ..Default::default() }.encode_to_vec().into();
+        let tests = Chunk::of_tests(wide)
+            .pack(tests)
+            .into_iter()
+            .flat_map(|chunk| chunk.seal().requests(0));
+        let lanes = Lanes::new(self.dialer.clone(), tests.chain([end]).collect());
+        lanes.prepare().await?;
+        Ok(Grader { test_set: lanes.test_set.get().cloned().unwrap_or_default(), lanes })
+    }
+}
+
+/// A test set that a worker has accepted.
+pub struct Grader {
+    test_set: pb::TestSet,
+    lanes: Lanes<pb::Report>,
+}
+
+impl Grader {
+    /// The test set as the worker understood it.
+    pub fn test_set(&self) -> &pb::TestSet {
+        &self.test_set
+    }
+
+    /// One report per submission, on the terms of [`Client::evaluate`].
+    pub fn grade(
+        self,
+        submissions: impl Stream<Item = pb::Submission> + Send + 'static,
+    ) -> Replies<pb::Report> {
+        let empty = Chunk::of_submissions(self.test_set.test_ids.len());
+        one_by_one(self.grade_chunks(chunks(submissions, empty)))
+    }
+
+    pub(crate) fn grade_chunks<T: Send + 'static>(
+        self,
+        chunks: impl Stream<Item = (T, Chunk)> + Send + 'static,
+    ) -> Replies<(T, Vec<pb::Report>)> {
+        self.lanes.run(chunks)
+    }
+}
+
+fn chunks(
+    items: impl Stream<Item = impl Message>,
+    mut empty: Chunk,
+) -> impl Stream<Item = ((), Chunk)> {
+    items
+        .ready_chunks(READY_ITEMS)
+        .flat_map(move |items| stream::iter(empty.pack(items)))
+        .map(|chunk| ((), chunk))
+}
+
+fn one_by_one<R: Reply>(chunks: Replies<((), Vec<R>)>) -> Replies<R> {
+    let mut next = 0;
+    let replies = chunks.map_ok(|((), replies)| stream::iter(replies).map(Ok)).try_flatten();
+    let renumber = move |mut reply: R| {
+        *reply.index() = next;
+        next += 1;
+        reply
+    };
+    replies.map_ok(renumber).boxed()
+}

@@ -1,0 +1,141 @@
+//! Spreads chunks over lanes, and replaces the lanes that fail or have carried enough.
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use bytes::Bytes;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{FutureExt, Stream, StreamExt, future};
+use prost::Message;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::chunk::{Chunk, Sealed};
+use super::dial::Dialer;
+use super::error::Error;
+use super::lane::{Lane, Reply};
+use super::retry::Backoff;
+use crate::limits::MIB;
+use crate::wire::pb;
+
+/// A lane is renewed after this much, so that new workers get work and draining ones are let go.
+const LANE_BYTES: usize = 8 * MIB;
+/// And not before it has carried this many times its test set, which a new lane must send again.
+const LANE_TEST_SETS: usize = 16;
+
+/// What comes back from a batch, in order. An error is the last item.
+pub type Replies<T> = BoxStream<'static, Result<T, Error>>;
+
+pub(super) struct Lanes<R> {
+    dialer: Dialer,
+    /// For `Grade`, the requests that send the test set.
+    opening: Vec<Bytes>,
+    lane_bytes: usize,
+    /// The first worker's acknowledgement of the test set.
+    pub test_set: OnceLock<pb::TestSet>,
+    idle: Mutex<Vec<Lane<R>>>,
+}
+
+impl<R: Reply> Lanes<R> {
+    pub fn new(dialer: Dialer, opening: Vec<Bytes>) -> Self {
+        let opening_bytes: usize = opening.iter().map(Bytes::len).sum();
+        let lane_bytes =
+            if dialer.remote { LANE_BYTES.max(LANE_TEST_SETS * opening_bytes) } else { usize::MAX };
+        Self { dialer, opening, lane_bytes, test_set: OnceLock::new(), idle: Mutex::default() }
+    }
+
+    /// Opens the first lane now, to hear what the worker makes of the test set.
+    pub async fn prepare(&self) -> Result<(), Error> {
+        let mut backoff = Backoff::new(self.dialer.options.retries);
+        loop {
+            match self.open().await {
+                Ok(lane) => return self.retire(lane).await,
+                Err(error) => backoff.after(error).await?,
+            }
+        }
+    }
+
+    /// The replies to each chunk, in order, each with its chunk's tag. An error is the last item.
+    pub fn run<T: Send + 'static>(
+        self,
+        chunks: impl Stream<Item = (T, Chunk)> + Send + 'static,
+    ) -> Replies<(T, Vec<R>)> {
+        let streams = self.dialer.options.streams.max(1);
+        let (lanes, closing) = {
+            let lanes = Arc::new(self);
+            (Arc::clone(&lanes), lanes)
+        };
+        // Each chunk has a task, so that a slow consumer never leaves a worker's results unread.
+        let start = move |(tag, chunk): (T, Chunk)| {
+            let task = tokio::spawn(Arc::clone(&lanes).carry(chunk.seal()));
+            AbortOnDropHandle::new(task).map(|ended| match ended {
+                Ok(replies) => replies.map(|replies| (tag, replies)),
+                Err(error) => Err(Error::Protocol(error.to_string())),
+            })
+        };
+        let close = async move {
+            let idle = std::mem::take(&mut *closing.idle());
+            stream::iter(
+                future::try_join_all(idle.into_iter().map(Lane::close)).await.err().map(Err),
+            )
+        };
+        let replies = chunks.map(start).buffered(streams).chain(close.flatten_stream()).boxed();
+        let until_error = stream::unfold(Some(replies), async |replies| {
+            let mut replies = replies?;
+            let item = replies.next().await?;
+            let rest = item.is_ok().then_some(replies);
+            Some((item, rest))
+        });
+        until_error.boxed()
+    }
+
+    async fn carry(self: Arc<Self>, chunk: Sealed) -> Result<Vec<R>, Error> {
+        let mut replies = Vec::with_capacity(chunk.count());
+        let mut backoff = Backoff::new(self.dialer.options.retries);
+        let mut idle = if chunk.count() > 0 { self.idle().pop() } else { None };
+        while replies.len() < chunk.count() {
+            let before = replies.len();
+            let attempt = async {
+                let mut lane = match idle.take() {
+                    Some(lane) => lane,
+                    None => self.open().await?,
+                };
+                lane.exchange(&chunk, &mut replies).await?;
+                self.retire(lane).await
+            };
+            if let Err(error) = attempt.await {
+                if replies.len() > before {
+                    backoff.reset();
+                }
+                backoff.after(error).await?;
+            }
+        }
+        Ok(replies)
+    }
+
+    async fn open(&self) -> Result<Lane<R>, Error> {
+        let mut lane = Lane::open(&self.dialer, self.opening.clone()).await?;
+        if !self.opening.is_empty() {
+            let test_set = pb::GradeResponse::decode(lane.response().await?)?.test_set;
+            let test_set =
+                test_set.ok_or_else(|| Error::Protocol("no test_set came first".into()))?;
+            if self.test_set.get_or_init(|| test_set.clone()).digest != test_set.digest {
+                return Err(Error::Protocol(
+                    "two workers give the test set different digests".into(),
+                ));
+            }
+        }
+        Ok(lane)
+    }
+
+    /// Keeps a lane for the next chunk, or closes it if it has carried enough.
+    async fn retire(&self, lane: Lane<R>) -> Result<(), Error> {
+        if lane.carried >= self.lane_bytes {
+            return lane.close().await;
+        }
+        self.idle().push(lane);
+        Ok(())
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Lane<R>>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

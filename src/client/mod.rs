@@ -1,0 +1,39 @@
+//! A client that spreads a batch over several streams and survives the loss of a worker.
+//!
+//! A load balancer places whole streams, so a batch goes in chunks over a few streams that are
+//! renewed as it runs. When one fails, only what it left unanswered is sent again.
+//!
+//! ```
+//! use gridjudge::client::{Client, Options};
+//! use gridjudge::wire::pb::{Answer, TestCase, answer, case_result::Outcome, test_case::Input};
+//! use tokio_stream::StreamExt;
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+//! # let url = format!("http://{}", listener.local_addr()?);
+//! # let server = gridjudge::server::Server::new(Default::default())?;
+//! # tokio::spawn(server.run(listener, None, std::future::pending()));
+//! let client = Client::connect(&url, Options::default()).await?;
+//! let json = r#"{"n": 2, "m": 2, "x": 0, "y": 0, "queries": [[2, 1], [0, 1]]}"#;
+//! let case = TestCase { input: Some(Input::Json(json.into())), ..Default::default() };
+//!
+//! let mut results = client.evaluate(tokio_stream::iter([case]), false);
+//! let four = Answer { value: Some(answer::Value::Json("\"4\"".into())) };
+//! assert_eq!(results.try_next().await?.unwrap().outcome, Some(Outcome::Answer(four)));
+//! assert!(results.next().await.is_none());
+//! # Ok(()) }
+//! ```
+
+mod api;
+mod chunk;
+mod dial;
+mod error;
+mod lane;
+mod lanes;
+mod retry;
+
+pub use api::{Client, Grader};
+pub(crate) use chunk::Chunk;
+pub use dial::{Options, is_serving};
+pub use error::Error;
+pub use lanes::Replies;

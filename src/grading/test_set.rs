@@ -1,0 +1,222 @@
+//! A test set: each test's answer, the groups and their points, and the digest.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use sha2::{Digest, Sha256};
+
+use super::case::Case;
+use super::error::{CaseError, check_id, quoted};
+use crate::limits::{MAX_POINTS, MAX_TEST_SET_BYTES, MAX_TESTS};
+use crate::problems::{Answer, Kind, Limits};
+
+/// A solved test. Its input is not kept.
+#[derive(Debug, Clone)]
+pub struct Test {
+    /// Its id.
+    pub id: String,
+    /// Its problem.
+    pub kind: Kind,
+    pub(super) answer: Answer,
+    fingerprint: [u8; 32],
+    /// Empty for a test in no group.
+    group_name: String,
+    stated_points: Option<u32>,
+}
+
+impl Test {
+    /// Validates and solves a case for use as a test.
+    pub fn solve(case: &Case<'_>, limits: Limits) -> Result<Self, CaseError> {
+        let scoring = &case.scoring;
+        let input = case.input(limits)?;
+        if case.id.is_empty() {
+            return Err(CaseError::invalid("the test has no id"));
+        }
+        scoring.error.clone().map_or(Ok(()), Err)?;
+        check_id("the group", &scoring.group)?;
+        let in_range = |points: i64| {
+            let fits = u32::try_from(points).ok().filter(|&points| points <= MAX_POINTS);
+            fits.ok_or_else(|| {
+                CaseError::invalid(format!("points is {points}, expected 0 to {MAX_POINTS}"))
+            })
+        };
+        let stated_points = scoring.points.map(in_range).transpose()?;
+        let mut answer = input.solve();
+        case.check_expected(&answer)?;
+        if let Answer::Frame(pieces) = &mut answer {
+            pieces.shrink_to_fit();
+        }
+        Ok(Self {
+            id: case.id.to_string(),
+            kind: input.kind(),
+            answer,
+            fingerprint: input.parameters().fingerprint(),
+            group_name: scoring.group.to_string(),
+            stated_points,
+        })
+    }
+
+    fn answer_bytes(&self) -> usize {
+        match &self.answer {
+            Answer::Frame(pieces) => size_of_val(pieces.as_slice()),
+            answer => size_of_val(answer),
+        }
+    }
+}
+
+/// Tests that earn their points together or not at all.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Group {
+    /// Its name, or the id of a test that is in no group.
+    pub name: String,
+    /// What it is worth.
+    pub points: u32,
+    /// Its tests' positions in the set.
+    pub tests: Vec<usize>,
+}
+
+/// Collects the tests of a set, and refuses any that would make scores doubtful.
+#[derive(Debug, Default)]
+pub struct TestSetBuilder {
+    tests: Vec<Test>,
+    positions: HashMap<String, usize>,
+    /// For each named group that has points, the first test that stated them.
+    stated_by: HashMap<String, usize>,
+    answer_bytes: usize,
+}
+
+impl TestSetBuilder {
+    /// The number of tests so far.
+    pub fn count(&self) -> usize {
+        self.tests.len()
+    }
+
+    /// Adds the next test.
+    pub fn add(&mut self, test: Test) -> Result<(), CaseError> {
+        self.answer_bytes += test.answer_bytes();
+        if self.tests.len() == MAX_TESTS {
+            return Err(CaseError::limit(format!("the set has more than {MAX_TESTS} tests")));
+        }
+        if self.answer_bytes > MAX_TEST_SET_BYTES {
+            return Err(CaseError::limit(format!(
+                "the set's answers take more than {MAX_TEST_SET_BYTES} bytes"
+            )));
+        }
+        match self.positions.entry(test.id.clone()) {
+            Entry::Occupied(_) => {
+                return Err(CaseError::invalid("an earlier test has the same id"));
+            }
+            Entry::Vacant(place) => place.insert(self.tests.len()),
+        };
+        if let Some(points) = test.stated_points.filter(|_| !test.group_name.is_empty()) {
+            let first = *self.stated_by.entry(test.group_name.clone()).or_insert(self.tests.len());
+            if let Some(Test { id, stated_points: Some(agreed), .. }) = self.tests.get(first)
+                && *agreed != points
+            {
+                return Err(CaseError::invalid(format!(
+                    "points is {points}, but test {} gives group {} {agreed}",
+                    quoted(id),
+                    quoted(&test.group_name)
+                )));
+            }
+        }
+        self.tests.push(test);
+        Ok(())
+    }
+
+    /// Closes the set.
+    pub fn finish(self) -> Result<TestSet, CaseError> {
+        if self.tests.is_empty() {
+            return Err(CaseError::invalid("the test set is empty"));
+        }
+        let groups = self.groups();
+        let digest = digest(&self.tests, &groups);
+        Ok(TestSet { tests: self.tests, positions: self.positions, groups, digest })
+    }
+
+    fn groups(&self) -> Vec<Group> {
+        let mut groups: Vec<Group> = Vec::new();
+        let mut by_name = HashMap::new();
+        for (position, test) in self.tests.iter().enumerate() {
+            let mut index = groups.len();
+            if !test.group_name.is_empty() {
+                index = *by_name.entry(test.group_name.clone()).or_insert(index);
+            }
+            if index == groups.len() {
+                groups.push(Group { name: test.group_name.clone(), points: 1, tests: Vec::new() });
+            }
+            groups[index].points = test.stated_points.unwrap_or(groups[index].points);
+            groups[index].tests.push(position);
+        }
+        // A lone test's group takes its id. Reports list groups by name, so that must be free.
+        for (index, group) in groups.iter_mut().enumerate().filter(|(_, g)| g.name.is_empty()) {
+            let id = &self.tests[group.tests[0]].id;
+            let names =
+                std::iter::once(id.clone()).chain((2..).map(|copy| format!("{id} ({copy})")));
+            group.name =
+                names.into_iter().find(|name| !by_name.contains_key(name)).unwrap_or_default();
+            by_name.insert(group.name.clone(), index);
+        }
+        groups
+    }
+}
+
+/// SHA-256 over each test's id, group, group's points and input, by ascending id. Users store it
+/// with their reports, so it must never change.
+fn digest(tests: &[Test], groups: &[Group]) -> String {
+    let mut entries: Vec<(&Test, u32)> = groups
+        .iter()
+        .flat_map(|group| group.tests.iter().map(|&position| (&tests[position], group.points)))
+        .collect();
+    entries.sort_unstable_by_key(|(test, _)| &test.id);
+    let mut hash = Sha256::new();
+    for (test, points) in entries {
+        for text in [&test.id, &test.group_name] {
+            hash.update((text.len() as u32).to_le_bytes());
+            hash.update(text);
+        }
+        hash.update(points.to_le_bytes());
+        hash.update(test.kind.spec().number.to_le_bytes());
+        hash.update(test.fingerprint);
+    }
+    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A sound test set, ready to grade with.
+#[derive(Debug)]
+pub struct TestSet {
+    tests: Vec<Test>,
+    positions: HashMap<String, usize>,
+    groups: Vec<Group>,
+    digest: String,
+}
+
+impl TestSet {
+    /// The tests, in the order added.
+    pub fn tests(&self) -> &[Test] {
+        &self.tests
+    }
+
+    /// The groups, in the order of their first tests.
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    /// The points of a perfect submission.
+    pub fn max_points(&self) -> u32 {
+        self.groups.iter().map(|group| group.points).sum()
+    }
+
+    /// Identifies the tests' ids, groups, points and inputs, in any order and form.
+    pub fn digest(&self) -> &str {
+        &self.digest
+    }
+
+    /// Finds a test. Outputs mostly come in the tests' order, so `guess` is tried first.
+    pub(super) fn position(&self, id: &str, guess: usize) -> Option<usize> {
+        if self.tests.get(guess).is_some_and(|test| test.id == id) {
+            return Some(guess);
+        }
+        self.positions.get(id).copied()
+    }
+}

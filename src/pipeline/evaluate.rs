@@ -1,0 +1,131 @@
+//! Answers a batch of cases.
+
+use bytes::Bytes;
+use futures_util::{Stream, TryStreamExt};
+use prost::Message;
+
+use super::fault::{Fault, guarded};
+use super::queue::Queue;
+use super::tally::{Outcome, Tally};
+use crate::grading::{Case, CaseError, Verdict};
+use crate::problems::{Input, Limits};
+use crate::wire::pb;
+use crate::wire::protobuf::{Writer, case, items, result};
+use crate::wire::tags::{self, CaseResult, EvaluateRequest, EvaluateResponse};
+
+// One function serves `Evaluate` and `EvaluateBatch`.
+const _: () = assert!(
+    EvaluateRequest::CASES == tags::EvaluateBatchRequest::CASES
+        && EvaluateRequest::STRICT == tags::EvaluateBatchRequest::STRICT
+        && EvaluateResponse::RESULTS == tags::EvaluateBatchResponse::RESULTS
+        && EvaluateResponse::SUMMARY == tags::EvaluateBatchResponse::SUMMARY
+);
+
+/// Queues the results of every case of `requests`.
+pub async fn evaluate(
+    mut requests: impl Stream<Item = Result<(u64, Bytes), Fault>> + Unpin,
+    queue: Queue,
+) -> Result<(), Fault> {
+    let mut next_index = 0;
+    while let Some((number, request)) = requests.try_next().await? {
+        let mut limits = Limits::Worker;
+        let size = queue.engine.run_size(request.len());
+        let runs = items::split(&request, EvaluateRequest::CASES, size, |field| {
+            if field.tag == EvaluateRequest::STRICT {
+                limits = Limits::strict(field.flag()?);
+            }
+            Ok(())
+        });
+        for run in runs.map_err(|cause| Fault::bad_request(number, cause))? {
+            let first = next_index;
+            next_index += run.count() as u64;
+            let response_bytes = run.bytes().min(size.bytes) + 16 * run.count();
+            let answer_all = move |out: &mut Writer, tally: &mut Tally| {
+                for (message, index) in run.items().zip(first..) {
+                    out.message(EvaluateResponse::RESULTS, |out| {
+                        if let Err(error) = answer(out, tally, message, index, limits, |_| {}) {
+                            result::write_error(out, CaseResult::ERROR, &error);
+                        }
+                    });
+                }
+            };
+            queue.push(response_bytes, answer_all).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Decodes, validates, solves and judges one case, and writes its `CaseResult`, all but the error.
+/// `inspect` sees the input if it is valid. Every RPC answers its cases through here.
+#[inline]
+pub(super) fn answer(
+    out: &mut Writer,
+    tally: &mut Tally,
+    message: &[u8],
+    index: u64,
+    limits: Limits,
+    inspect: impl FnOnce(&Input<'_>),
+) -> Result<(), CaseError> {
+    let (mut case, start) = (Case::default(), out.len());
+    let outcome = guarded(|| {
+        case::read(message, limits, &mut case)?;
+        let input = case.input(limits)?;
+        let answer = input.solve();
+        case.check_expected(&answer)?;
+        let judgement = case.judge(&answer);
+        result::write_answer(out, &case, &answer, judgement.as_ref());
+        inspect(&input);
+        Ok(judgement.map_or(Outcome::Answered, |judgement| Outcome::Judged(judgement.verdict)))
+    });
+    if outcome.is_err() {
+        out.truncate(start);
+        tally.errors += 1;
+    }
+    result::write_identity(out, &case, index);
+    tally.items += 1;
+    tally.record(
+        case.kind,
+        outcome.as_ref().map_or_else(|error| Outcome::Error(error.code), |&outcome| outcome),
+    );
+    outcome.map(drop)
+}
+
+/// The last response of a batch.
+pub fn batch_summary(tally: &Tally) -> Bytes {
+    let judged = |verdict| tally.count(Outcome::Judged(verdict));
+    let summary = pb::Summary {
+        cases: tally.items,
+        errors: tally.errors,
+        accepted: judged(Verdict::Accepted),
+        wrong_answer: judged(Verdict::WrongAnswer),
+        malformed_output: judged(Verdict::MalformedOutput),
+        missing_output: judged(Verdict::MissingOutput),
+        failed_run: judged(Verdict::FailedRun),
+    };
+    pb::EvaluateResponse { results: Vec::new(), summary: Some(summary) }.encode_to_vec().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grading::ErrorCode;
+
+    #[test]
+    fn a_panic_is_that_cases_error_and_leaves_no_half_written_answer() {
+        let json = r#"{"id":"a","n":1,"m":1,"x":0,"y":0,"queries":[]}"#.into();
+        let case =
+            pb::TestCase { input: Some(pb::test_case::Input::Json(json)), ..Default::default() };
+        let (mut out, mut tally) = (Writer::default(), Tally::default());
+        let explode = |_: &Input<'_>| panic!("on purpose");
+        let error = answer(&mut out, &mut tally, &case.encode_to_vec(), 3, Limits::Worker, explode)
+            .unwrap_err();
+
+        assert_eq!(
+            (error.code, error.message.ends_with("on purpose")),
+            (ErrorCode::Internal, true)
+        );
+        let result = pb::CaseResult::decode(out.finish()).unwrap();
+        assert_eq!((&*result.id, result.index, result.outcome), ("a", 3, None));
+        assert_eq!((tally.items, tally.errors), (1, 1));
+    }
+}

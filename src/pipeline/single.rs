@@ -1,0 +1,99 @@
+//! The calls that are about one case.
+
+use std::borrow::Cow;
+
+use bytes::Bytes;
+
+use super::engine::Engine;
+use super::evaluate::answer;
+use super::fault::Fault;
+use super::tally::Tally;
+use crate::limits::MAX_PAGE_SIZE;
+use crate::problems::{Input, Limits};
+use crate::wire::protobuf::explain::write_trace;
+use crate::wire::protobuf::{Fields, Undecodable, Writer};
+use crate::wire::tags::{self, ExplainRequest, ExplainResponse};
+
+// A `Solve` is an `Explain` without the steps.
+const _: () = assert!(
+    ExplainRequest::TEST_CASE == tags::SolveRequest::TEST_CASE
+        && ExplainRequest::STRICT == tags::SolveRequest::STRICT
+        && ExplainResponse::RESULT == tags::SolveResponse::RESULT
+);
+
+/// A request this small is solved in about the time of a hand-off, so it skips the pool's queue.
+const INLINE_BYTES: usize = 4 << 10;
+const DEFAULT_PAGE_SIZE: usize = 100;
+
+/// Answers a `SolveRequest`.
+pub async fn solve(engine: &Engine, request: Bytes) -> Result<Bytes, Fault> {
+    let (inline, observer) = (request.len() <= INLINE_BYTES, engine.observer.clone());
+    let work = move || Ok(Request::read(&request)?.answer(&*observer, |_| {})?.finish());
+    if inline { work() } else { engine.start(work).await.await.map_err(|_| Fault::Lost)? }
+}
+
+/// Answers an `ExplainRequest`.
+pub async fn explain(engine: &Engine, request: Bytes) -> Result<Bytes, Fault> {
+    let observer = engine.observer.clone();
+    let work = move || {
+        let request = Request::read(&request)?;
+        let size = match request.page_size as usize {
+            0 => DEFAULT_PAGE_SIZE,
+            size => size.min(MAX_PAGE_SIZE),
+        };
+        let (first, mut page) = (request.first_step as usize, None);
+        let next = first.saturating_add(size);
+        let mut out = request.answer(&*observer, |input| page = Some(input.trace(first..next)))?;
+        let page = page.ok_or(Fault::Lost)?;
+        out.uint(ExplainResponse::TOTAL_STEPS, page.total_steps as u64);
+        if next < page.total_steps {
+            out.uint(ExplainResponse::NEXT_STEP, next as u64);
+        }
+        write_trace(&mut out, &page.trace);
+        Ok(out.finish())
+    };
+    engine.start(work).await.await.map_err(|_| Fault::Lost)?
+}
+
+#[derive(Default)]
+struct Request<'a> {
+    case: Cow<'a, [u8]>,
+    limits: Limits,
+    first_step: u32,
+    page_size: u32,
+}
+
+impl<'a> Request<'a> {
+    fn read(message: &'a [u8]) -> Result<Self, Fault> {
+        Self::decode(Fields::new(message)).map_err(|cause| Fault::bad_request(1, cause))
+    }
+
+    fn decode(mut fields: Fields<'a>) -> Result<Self, Undecodable> {
+        let mut request = Self::default();
+        while let Some(field) = fields.read()? {
+            match field.tag {
+                ExplainRequest::TEST_CASE => field.merge_into(&mut request.case)?,
+                ExplainRequest::STRICT => request.limits = Limits::strict(field.flag()?),
+                ExplainRequest::FIRST_STEP => request.first_step = field.uint32()?,
+                ExplainRequest::PAGE_SIZE => request.page_size = field.uint32()?,
+                _ => {}
+            }
+        }
+        Ok(request)
+    }
+
+    /// A response that holds the case's result.
+    fn answer(
+        &self,
+        observer: &dyn Fn(&Tally),
+        inspect: impl FnOnce(&Input<'_>),
+    ) -> Result<Writer, Fault> {
+        let (mut out, mut tally, mut outcome) =
+            (Writer::with_capacity(256), Tally::default(), Ok(()));
+        out.message(ExplainResponse::RESULT, |out| {
+            outcome = answer(out, &mut tally, &self.case, 0, self.limits, inspect);
+        });
+        observer(&tally);
+        outcome.map(|()| out).map_err(Fault::Case)
+    }
+}

@@ -1,0 +1,51 @@
+//! Reads and writes a `Submission`.
+
+use std::borrow::Cow;
+
+use super::case::merge_output;
+use super::reader::Fields;
+use super::writer::Writer;
+use crate::grading::{CaseError, Output};
+use crate::wire::json;
+use crate::wire::tags::{self, Submission, TestOutput};
+
+/// Hands each test's id and output to `record`. After an error `id` is still set, if it could be read.
+pub fn read<'a>(
+    message: &'a [u8],
+    id: &mut Cow<'a, str>,
+    mut record: impl FnMut(&str, Output<'a>),
+) -> Result<(), CaseError> {
+    let (mut fields, mut json) = (Fields::new(message), None);
+    while let Some(field) = fields.read()? {
+        match field.tag {
+            Submission::ID => *id = field.text()?.into(),
+            Submission::JSON => json = Some(field.text()?),
+            Submission::OUTPUTS => {
+                let (mut entry, mut test_id, mut output) = (field.message()?, "", Output::Missing);
+                while let Some(field) = entry.read()? {
+                    match field.tag {
+                        TestOutput::TEST_ID => test_id = field.text()?,
+                        TestOutput::OUTPUT => merge_output(&mut output, field.message()?)?,
+                        _ => {}
+                    }
+                }
+                record(test_id, output);
+            }
+            _ => {}
+        }
+    }
+    json.map_or(Ok(()), |json| json::read_submission(json, id, record))
+}
+
+/// Adds one test's output to a submission.
+pub fn write_output(out: &mut Writer, test_id: &str, output: &Output<'_>) {
+    out.message(Submission::OUTPUTS, |out| {
+        out.bytes(TestOutput::TEST_ID, test_id);
+        out.message(TestOutput::OUTPUT, |out| match output {
+            Output::Printed(bytes) => out.bytes(tags::Output::RAW, bytes),
+            Output::Failure(word) => out.bytes(tags::Output::FAILURE, word.as_bytes()),
+            Output::Oversized => out.uint(tags::Output::OVERSIZED, 1),
+            Output::Missing => {}
+        });
+    });
+}

@@ -1,0 +1,109 @@
+//! Appends fields to a message, with no intermediate structs.
+
+use bytes::Bytes;
+use prost::encoding::{WireType, encode_varint, encoded_len_varint};
+
+/// A message being written. Every call writes its field, so callers leave out defaults themselves.
+#[derive(Debug, Default)]
+pub struct Writer(Vec<u8>);
+
+impl Writer {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self(Vec::with_capacity(bytes))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Drops what was written after the first `len` bytes.
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
+    pub fn finish(self) -> Bytes {
+        self.0.into()
+    }
+
+    /// An integer, enum or boolean field.
+    #[inline(always)]
+    pub fn uint(&mut self, tag: u32, value: u64) {
+        self.key(tag, WireType::Varint);
+        self.varint(value);
+    }
+
+    /// A string or bytes field.
+    #[inline(always)]
+    pub fn bytes(&mut self, tag: u32, value: impl AsRef<[u8]>) {
+        self.key(tag, WireType::LengthDelimited);
+        self.varint(value.as_ref().len() as u64);
+        self.0.extend_from_slice(value.as_ref());
+    }
+
+    /// Fields that are already encoded.
+    pub fn fields(&mut self, encoded: &[u8]) {
+        self.0.extend_from_slice(encoded);
+    }
+
+    /// A message field, from its generated type.
+    pub fn generated(&mut self, tag: u32, message: &impl prost::Message) {
+        prost::encoding::message::encode(tag, message, &mut self.0);
+    }
+
+    /// A message field, whose own fields `write` adds.
+    #[inline(always)]
+    pub fn message(&mut self, tag: u32, write: impl FnOnce(&mut Self)) {
+        self.key(tag, WireType::LengthDelimited);
+        // Most messages are short, so one byte is set aside for the length.
+        self.0.push(0);
+        let start = self.0.len();
+        write(self);
+        match self.0.len() - start {
+            length @ ..0x80 => self.0[start - 1] = length as u8,
+            length => self.widen_length(start, length),
+        }
+    }
+
+    /// A string field, whose bytes `write` appends.
+    #[inline]
+    pub fn text(&mut self, tag: u32, write: impl FnOnce(&mut Vec<u8>)) {
+        self.message(tag, |writer| write(&mut writer.0));
+    }
+
+    /// A packed column. Values below 128 are their own encoding, and are copied in bulk.
+    #[inline(always)]
+    pub fn column(&mut self, tag: u32, values: impl Iterator<Item = u16> + Clone) {
+        self.message(tag, |writer| {
+            let (start, mut all_bits) = (writer.0.len(), 0);
+            writer.0.extend(values.clone().map(|value| {
+                all_bits |= value;
+                value as u8
+            }));
+            if all_bits >= 0x80 {
+                writer.0.truncate(start);
+                values.for_each(|value| writer.varint(value.into()));
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn key(&mut self, tag: u32, wire_type: WireType) {
+        self.varint(u64::from(tag << 3 | wire_type as u32));
+    }
+
+    #[inline(always)]
+    fn varint(&mut self, mut value: u64) {
+        while value >= 0x80 {
+            self.0.push(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.0.push(value as u8);
+    }
+
+    fn widen_length(&mut self, start: usize, length: usize) {
+        let extra = encoded_len_varint(length as u64) - 1;
+        self.0.resize(self.0.len() + extra, 0);
+        self.0.copy_within(start..start + length, start + extra);
+        encode_varint(length as u64, &mut &mut self.0[start - 1..]);
+    }
+}

@@ -10,7 +10,7 @@ use tonic::metadata::{AsciiMetadataValue, MetadataMap};
 /// and drops the connection when that is spent. So the connection window is the largest there is,
 /// and the stream windows alone bound what is unread.
 pub(crate) const CONNECTION_WINDOW: u32 = (1 << 31) - 1;
-pub(crate) const STREAM_WINDOW: u32 = 512 << 10;
+pub(crate) const STREAM_WINDOW: u32 = 1 << 20;
 pub(crate) const MAX_FRAME: u32 = 256 << 10;
 
 /// A quiet peer is pinged after this long, and given as long again to answer.

@@ -1,9 +1,10 @@
 //! The pool of CPU threads, and the one semaphore that shares it out.
 
 use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::{io, thread};
 
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use tokio::sync::{Semaphore, oneshot};
 
 use super::tally::Tally;
@@ -15,10 +16,13 @@ pub(super) type Job<T> = oneshot::Receiver<T>;
 /// Told of each job's counts as it finishes, whether or not anyone reads its results.
 type Observer = dyn Fn(&Tally) + Send + Sync;
 
-/// The workers that all calls share.
+/// The workers that all calls share. They end when the last clone is dropped.
 #[derive(Clone)]
 pub struct Engine {
-    threads: Arc<ThreadPool>,
+    /// Idle workers sleep on this. A work-stealing pool would spin between jobs, and has nothing
+    /// to offer jobs that never fork.
+    jobs: crossbeam_channel::Sender<Box<dyn FnOnce() + Send>>,
+    workers: usize,
     /// One per job that is running or next in line. The semaphore is fair, and a call waits for
     /// one permit at a time, so busy calls take turns.
     permits: Arc<Semaphore>,
@@ -29,37 +33,39 @@ impl Engine {
     pub fn new(
         workers: NonZeroUsize,
         observer: impl Fn(&Tally) + Send + Sync + 'static,
-    ) -> Result<Self, ThreadPoolBuildError> {
-        let threads = ThreadPoolBuilder::new()
-            .num_threads(workers.get())
-            .thread_name(|index| format!("worker-{index}"))
-            // Without a handler rayon aborts. The job's call learns of it through its channel.
-            .panic_handler(drop)
-            .build()?;
-        let permits = Arc::new(Semaphore::new(2 * threads.current_num_threads()));
-        Ok(Self { threads: Arc::new(threads), permits, observer: Arc::new(observer) })
-    }
-
-    pub fn workers(&self) -> usize {
-        self.threads.current_num_threads()
+    ) -> io::Result<Self> {
+        let (workers, places) = (workers.get(), 2 * workers.get());
+        let (jobs, queue) = crossbeam_channel::bounded::<Box<dyn FnOnce() + Send>>(places);
+        for index in 0..workers {
+            let queue = queue.clone();
+            // A job that panics drops its sender, which is how its call learns of it.
+            let work = move || queue.iter().for_each(|job| _ = catch_unwind(AssertUnwindSafe(job)));
+            thread::Builder::new().name(format!("worker-{index}")).spawn(work)?;
+        }
+        Ok(Self {
+            jobs,
+            workers,
+            permits: Arc::new(Semaphore::new(places)),
+            observer: Arc::new(observer),
+        })
     }
 
     /// The jobs that are running or next in line.
     pub fn jobs_in_flight(&self) -> usize {
-        2 * self.workers() - self.permits.available_permits()
+        2 * self.workers - self.permits.available_permits()
     }
 
     /// How many jobs one call may have begun and not delivered: enough to fill the pool alone.
     pub(super) fn window(&self) -> usize {
-        2 * self.workers() + 2
+        2 * self.workers + 2
     }
 
     /// Runs large enough to pay for the hand-off, small enough that every worker gets a share
     /// of even one request and that no call waits long for another.
     pub(super) fn run_size(&self, request_bytes: usize) -> RunSize {
         RunSize {
-            bytes: (request_bytes / (2 * self.workers())).clamp(8 << 10, 64 << 10),
-            items: 1024,
+            bytes: (request_bytes / (2 * self.workers)).clamp(8 << 10, 128 << 10),
+            items: 2048,
         }
     }
 
@@ -71,12 +77,13 @@ impl Engine {
     ) -> Job<T> {
         let permit = Arc::clone(&self.permits).acquire_owned().await;
         let (done, job) = oneshot::channel();
-        self.threads.spawn(move || {
+        // The permit stands for a place in the channel, so this does not block.
+        _ = self.jobs.send(Box::new(move || {
             if !done.is_closed() {
                 _ = done.send(work());
             }
             drop(permit);
-        });
+        }));
         job
     }
 }

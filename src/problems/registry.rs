@@ -75,7 +75,6 @@ macro_rules! register {
     (@any $doc:literal $name:ident $(<$life:lifetime>)?: $($problem:ident $part:ty),+) => {
         #[doc = $doc]
         #[derive(Debug, Clone)]
-        #[allow(clippy::large_enum_variant, reason = "a box would cost an allocation per case")]
         pub enum $name $(<$life>)? {
             $(
                 #[doc = concat!("For [`", stringify!($problem), "`].")]

@@ -45,7 +45,7 @@ pub enum ServeError {
     Anonymous(SocketAddr),
     /// The threads could not be started.
     #[error("cannot start the workers")]
-    Pool(#[from] rayon::ThreadPoolBuildError),
+    Pool(#[source] std::io::Error),
     /// The TLS material cannot be used.
     #[error("cannot use the TLS certificate, key or client CA")]
     Tls(#[source] tonic::transport::Error),
@@ -66,7 +66,8 @@ impl Server {
     /// Starts the worker's threads.
     pub fn new(options: Options) -> Result<Self, ServeError> {
         let metrics = Metrics::new();
-        let engine = Engine::new(options.workers, metrics.job_observer())?;
+        let engine =
+            Engine::new(options.workers, metrics.job_observer()).map_err(ServeError::Pool)?;
         Ok(Self { judge: Judge { gate: Arc::new(Gate::new(options, metrics)), engine } })
     }
 

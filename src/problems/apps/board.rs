@@ -7,6 +7,9 @@ use crate::problems::table::Table;
 /// The longest side of a board.
 pub(super) const MAX_SIDE: usize = 16;
 
+/// Lets a vector be loaded from any row, and from the two below the last.
+const PADDING: usize = 3 * MAX_SIDE;
+
 /// The way an app is pushed. The numbers are the statement's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Arrow {
@@ -49,15 +52,15 @@ pub struct App {
 pub struct Board {
     rows: usize,
     columns: usize,
-    /// Row after row, then zeros.
-    cells: [u8; MAX_SIDE * MAX_SIDE],
+    /// Row after row, then [`PADDING`] zeros.
+    cells: Box<[u8]>,
 }
 
 impl Board {
     /// An empty board whose sides are 1 to [`MAX_SIDE`].
     #[inline]
     pub(super) fn empty(rows: usize, columns: usize) -> Self {
-        Self { rows, columns, cells: [0; _] }
+        Self { rows, columns, cells: vec![0; rows * columns + PADDING].into() }
     }
 
     /// The number of rows.
@@ -109,14 +112,14 @@ impl Board {
         &mut self.cells[..self.rows * self.columns]
     }
 
-    /// A vector's worth of cells from the start of `row`, running on into the next rows.
+    /// A vector's worth of cells from the one at `index`, running on into the next rows.
     #[inline]
-    pub(super) fn window(&self, row: usize) -> &[u8] {
-        &self.cells[row * self.columns..][..MAX_SIDE]
+    pub(super) fn window(&self, index: usize) -> &[u8] {
+        &self.cells[index..index + MAX_SIDE]
     }
 
     #[inline]
-    pub(super) fn window_mut(&mut self, row: usize) -> &mut [u8] {
-        &mut self.cells[row * self.columns..][..MAX_SIDE]
+    pub(super) fn window_mut(&mut self, index: usize) -> &mut [u8] {
+        &mut self.cells[index..index + MAX_SIDE]
     }
 }

@@ -2,10 +2,8 @@
 
 use std::borrow::Cow;
 
-use fearless_simd::{Level, dispatch};
-
-use super::bitboard::Outline;
 use super::board::{Arrow, Board, MAX_SIDE};
+use super::squares;
 use crate::problems::bounds::{Bounds, InputError, Limits, Rule};
 use crate::problems::column::{Column, list_length};
 use crate::problems::problem::Parameters;
@@ -64,7 +62,13 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     pub(super) fn new(raw: &Raw<'a>, limits: Limits) -> Result<Self, InputError> {
         let board = board(raw, limits)?;
-        let on_board = square_apps(&board)?;
+        let mut on_board = [false; 256];
+        squares::check(&board, &mut on_board).map_err(|(row, column)| {
+            let id = board.cells()[row * board.columns() + column];
+            InputError::Invalid(format!(
+                "board[{row}][{column}]: app {id} does not fill one square"
+            ))
+        })?;
         if limits == Limits::Statement {
             numbered_from_one(&on_board)?;
         }
@@ -114,45 +118,6 @@ fn board(raw: &Raw<'_>, limits: Limits) -> Result<Board, InputError> {
     let mut board = Board::empty(rows, columns);
     board.cells_mut().copy_from_slice(&raw.cells.to_bytes());
     Ok(board)
-}
-
-/// Checks that each app fills one square, and tells which ids are on the board.
-///
-/// Patches of one id that never turn an inner corner are rectangles. It remains that each id has
-/// one top-left corner, with sides of equal length.
-#[inline]
-fn square_apps(board: &Board) -> Result<[bool; 256], InputError> {
-    let Outline { occupied, joined_right, joined_below } =
-        dispatch!(Level::new(), simd => Outline::of(simd, board));
-    let id_at = |row: usize, column: usize| board.cells().get(row * board.columns() + column);
-    let not_square = |row: usize, column: usize| {
-        let id = board.window(row)[column];
-        InputError::Invalid(format!("board[{row}][{column}]: app {id} does not fill one square"))
-    };
-
-    let mut on_board = [false; 256];
-    let (mut from_above, mut right_above) = (0, 0);
-    for row in 0..board.rows() {
-        let (right, left) = (joined_right[row], joined_right[row] << 1);
-        let bends = from_above & ((right ^ right_above) | (left ^ right_above << 1));
-        if bends != 0 {
-            return Err(not_square(row, bends.trailing_zeros() as usize));
-        }
-        let mut corners = occupied[row] & !left & !from_above;
-        while corners != 0 {
-            let column = corners.trailing_zeros() as usize;
-            corners &= corners - 1;
-            let id = &board.window(row)[column];
-            let size = (right >> column).trailing_ones() as usize + 1;
-            let square = (id_at(row + size - 1, column) == Some(id))
-                & (id_at(row + size, column) != Some(id));
-            if std::mem::replace(&mut on_board[usize::from(*id)], true) | !square {
-                return Err(not_square(row, column));
-            }
-        }
-        (from_above, right_above) = (joined_below[row], right);
-    }
-    Ok(on_board)
 }
 
 fn numbered_from_one(on_board: &[bool; 256]) -> Result<(), InputError> {

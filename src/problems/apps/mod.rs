@@ -6,6 +6,7 @@ mod compare;
 mod generate;
 mod input;
 mod solver;
+mod squares;
 mod torus;
 mod trace;
 

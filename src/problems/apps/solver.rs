@@ -8,9 +8,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 
-use super::bitboard::{Outline, Plane, join_ids, row_mask, split_ids};
-use super::board::{Arrow, Board};
-use super::torus::{Cells, Sideways, Upright, Way, load, row_numbers, store};
+use super::bitboard::{IdBits, Outline, join_ids, row_mask, split_ids};
+use super::board::{Arrow, Board, MAX_SIDE};
+use super::torus::{Cells, Sideways, Upright, Way, from_plane, row_numbers, to_plane};
 
 /// For each value of four bits of an id, all ones for each bit that is 0. A table, because a load
 /// fills a vector without the arithmetic units, which are the bottleneck.
@@ -24,12 +24,15 @@ static ZERO_BITS: [[u32; 4]; 16] = {
     table
 };
 
+/// A set of cells: column `c` of a row is bit `c` of its word.
+pub(super) type Rows = [u16; MAX_SIDE];
+
 /// The board after `commands`. `observe` sees each set of cells just before it steps.
 #[inline]
 pub(super) fn push_all(
     board: &Board,
     commands: impl Iterator<Item = (u8, Arrow)>,
-    mut observe: impl FnMut(Plane),
+    mut observe: impl FnMut(Rows),
 ) -> Board {
     let mut after = Board::empty(board.rows(), board.columns());
     let after_ref = &mut after;
@@ -53,7 +56,7 @@ pub(super) fn push_all(
 /// The apps on a torus. Every plane describes cells, and so moves with them.
 struct Screen<S: Simd> {
     /// Meaningful on occupied cells only.
-    id_bits: [Cells<S>; 8],
+    id_bits: IdBits<S>,
     occupied: Cells<S>,
     joined_right: Cells<S>,
     joined_below: Cells<S>,
@@ -67,20 +70,20 @@ impl<S: Simd> Screen<S> {
     #[inline(always)]
     fn new(simd: S, board: &Board) -> Self {
         let outline = Outline::of(simd, board);
-        let mut id_bits = [Cells::splat(simd, 0); 8];
-        for (cells, plane) in id_bits.iter_mut().zip(split_ids(simd, board)) {
-            *cells = load(simd, plane);
+        let mut id_bits = split_ids(simd, board);
+        for plane in &mut id_bits {
+            *plane = from_plane(*plane);
         }
-        let joined_right = load(simd, outline.joined_right);
+        let joined_right = from_plane(outline.joined_right);
         let (mut runs, mut largest_app) = (joined_right, 1);
         while !runs.simd_eq(0).all_true() {
             (runs, largest_app) = (runs & (runs >> 1), largest_app + 1);
         }
         Self {
             id_bits,
-            occupied: load(simd, outline.occupied),
+            occupied: from_plane(outline.occupied),
             joined_right,
-            joined_below: load(simd, outline.joined_below),
+            joined_below: from_plane(outline.joined_below),
             inside: Cells::splat(simd, row_mask(board)),
             last_column: Cells::splat(simd, 1 << (board.columns() - 1)),
             last_row: row_numbers(simd)
@@ -93,9 +96,9 @@ impl<S: Simd> Screen<S> {
 
     #[inline(always)]
     fn draw(&self, simd: S, board: &mut Board) {
-        let mut planes = [Plane::default(); 8];
-        for (plane, &cells) in planes.iter_mut().zip(&self.id_bits) {
-            *plane = store(cells & self.occupied);
+        let mut planes = self.id_bits;
+        for plane in &mut planes {
+            *plane = to_plane(*plane & self.occupied);
         }
         join_ids(simd, &planes, board);
     }
@@ -106,14 +109,14 @@ impl<S: Simd> Screen<S> {
         id: u8,
         ways: &[W; 2],
         backwards: bool,
-        observe: &mut impl FnMut(Plane),
+        observe: &mut impl FnMut(Rows),
     ) {
         let (way, opposite) = (ways[usize::from(backwards)], ways[usize::from(!backwards)]);
         let mut pushed = self.cells_of(id);
         loop {
             let across = if W::SIDEWAYS { self.joined_below } else { self.joined_right };
             let moving = way.flood(pushed, self.occupied, across);
-            observe(store(moving));
+            observe(to_plane(moving).to_array());
             self.step(moving, way);
 
             let (along, seam) = if W::SIDEWAYS {

@@ -15,17 +15,17 @@ pub(super) type Cells<S> = u16x16<S>;
 const UNROLL: usize = 3;
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, plane: Plane) -> Cells<S> {
-    let (top, bottom) = Cells::load_array(simd, plane).split();
+pub(super) fn from_plane<S: Simd>(plane: Plane<S>) -> Cells<S> {
+    let (top, bottom) = plane.split();
     let (even, odd) = top.deinterleave(bottom);
     even.combine(odd)
 }
 
 #[inline(always)]
-pub(super) fn store<S: Simd>(cells: Cells<S>) -> Plane {
+pub(super) fn to_plane<S: Simd>(cells: Cells<S>) -> Plane<S> {
     let (even, odd) = cells.split();
     let (top, bottom) = even.interleave(odd);
-    top.combine(bottom).to_array()
+    top.combine(bottom)
 }
 
 /// One way to push. Opposite ways differ only in data, so no branch tells them apart.
@@ -148,7 +148,7 @@ impl<S: Simd> Way<S> for Upright<S> {
 /// The number of the row that each word stands for.
 #[inline(always)]
 pub(super) fn row_numbers<S: Simd>(simd: S) -> Cells<S> {
-    load(simd, std::array::from_fn(|row| row as u16))
+    from_plane(Plane::load_array(simd, std::array::from_fn(|row| row as u16)))
 }
 
 /// Repeats `grow` on the even and the odd rows until it adds nothing.

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::bitboard::Plane;
 use super::board::{App, Arrow, Board};
 use super::input::Input;
-use super::solver::push_all;
+use super::solver::{Rows, push_all};
 use crate::problems::problem::Page;
 
 /// Some consecutive commands.
@@ -56,7 +55,7 @@ pub(super) fn page(input: &Input<'_>, steps: Range<usize>) -> Page<Trace> {
 
 /// Runs one command. An app first steps from where it began, so it moved if that cell ever did.
 pub(super) fn watch(board: &mut Board, id: u8, arrow: Arrow) -> Vec<Move> {
-    let mut stepped = Plane::default();
+    let mut stepped = Rows::default();
     let after = push_all(board, [(id, arrow)].into_iter(), |moving| {
         stepped = std::array::from_fn(|row| stepped[row] | moving[row]);
     });

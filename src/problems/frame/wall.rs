@@ -4,6 +4,8 @@
 //! [`WEIGHT`] if a piece is there. The wall stands exactly when no byte is negative. A piece bears
 //! on three points, so an operation adds a constant to each and keeps the sums if all is well.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64, u16x32};
 
@@ -48,6 +50,18 @@ struct Change {
 }
 
 impl Change {
+    /// The three points that it bears on.
+    #[inline(always)]
+    fn indices(&self, own: usize) -> [usize; 3] {
+        [own, own.wrapping_add_signed(self.offsets[0]), own.wrapping_add_signed(self.offsets[1])]
+    }
+
+    /// What they would become.
+    #[inline(always)]
+    fn sums(&self, points: [u16; 3]) -> [u16; 3] {
+        std::array::from_fn(|index| points[index].wrapping_add(self.deltas[index]))
+    }
+
     #[inline(always)]
     fn new(kind: PieceKind, action: Action, right: isize) -> Self {
         let (offsets, install, bit) = match kind {
@@ -73,12 +87,8 @@ impl Change {
 
 #[derive(Debug, Clone)]
 pub(super) struct Wall {
-    /// Column by column, which is the answer's order, with a spare column on each side.
     points: Vec<u16>,
-    /// A column has `1 << column_bits` points.
-    column_bits: u32,
-    /// Rows above this one are treated as this one.
-    top: u16,
+    layout: Layout,
     /// By [`Operation::variant`].
     changes: [Change; 4],
 }
@@ -100,27 +110,28 @@ impl Wall {
             change(PieceKind::Beam, Action::Remove),
             change(PieceKind::Beam, Action::Install),
         ];
-        Self { points, column_bits, top, changes }
+        Self { points, layout: Layout { column_bits, top }, changes }
     }
 
     #[inline]
     pub fn holds(&self, piece: Piece) -> bool {
-        self.points[self.index(piece)].to_le_bytes()[piece.kind as usize] & 1 == 1
+        self.points[self.layout.index(piece)].to_le_bytes()[piece.kind as usize] & 1 == 1
     }
 
     /// Carries out each operation unless it is redundant or leaves a piece unsupported.
     #[inline(never)]
     pub fn apply(&mut self, operations: &[Operation]) {
-        for &operation in operations {
-            let change = &self.changes[operation.variant()];
-            let ([a, b, c], [sum_a, sum_b, sum_c]) = self.attempt(operation);
-            let faults =
-                ((sum_a | sum_b | sum_c) & SIGNS) | ((sum_a & change.bit) ^ change.bit_after);
-            let undo = std::hint::select_unpredictable(faults == 0, 0, u16::MAX);
-            self.points[a] = sum_a.wrapping_sub(change.deltas[0] & undo);
-            self.points[b] = sum_b.wrapping_sub(change.deltas[1] & undo);
-            self.points[c] = sum_c.wrapping_sub(change.deltas[2] & undo);
-        }
+        let (points, changes, layout) = (&mut self.points[..], self.changes, self.layout);
+        dispatch!(Level::new(), _ => for &operation in operations {
+            let change = &changes[operation.variant()];
+            let [a, b, c] = change.indices(layout.index(operation.piece()));
+            let before = [points[a], points[b], points[c]];
+            let sums = change.sums(before);
+            let faults = ((sums[0] | sums[1] | sums[2]) & SIGNS) | ((sums[0] & change.bit) ^ change.bit_after);
+            points[a] = select_unpredictable(faults == 0, sums[0], before[0]);
+            points[b] = select_unpredictable(faults == 0, sums[1], before[1]);
+            points[c] = select_unpredictable(faults == 0, sums[2], before[2]);
+        });
     }
 
     /// Applies one operation, and tells what came of it.
@@ -129,7 +140,9 @@ impl Wall {
         if self.holds(piece) == install {
             return Effect::Redundant;
         }
-        let (indices, sums) = self.attempt(operation);
+        let change = self.changes[operation.variant()];
+        let indices = change.indices(self.layout.index(piece));
+        let sums = change.sums(indices.map(|index| self.points[index]));
         self.apply(&[operation]);
         if self.holds(piece) == install {
             return Effect::Applied;
@@ -141,8 +154,8 @@ impl Wall {
         for (index, sum) in indices.into_iter().zip(sums) {
             let pillar = sum as i8;
             let beam = (sum as i16 - i16::from(pillar)) >> 8;
-            unsupported.extend((pillar < 0).then(|| self.piece_at(2 * index)));
-            unsupported.extend((beam < 0).then(|| self.piece_at(2 * index + 1)));
+            unsupported.extend((pillar < 0).then(|| self.layout.piece_at(2 * index)));
+            unsupported.extend((beam < 0).then(|| self.layout.piece_at(2 * index + 1)));
         }
         unsupported.sort_unstable();
         Effect::Ignored(unsupported)
@@ -158,30 +171,32 @@ impl Wall {
                 pieces.extend((0..present.count_ones()).map(|_| {
                     let byte = 64 * block + present.trailing_zeros() as usize;
                     present &= present - 1;
-                    self.piece_at(byte)
+                    self.layout.piece_at(byte)
                 }));
             }
             pieces
         })
     }
+}
 
-    /// The three points that an operation bears on, and what they would become.
-    #[inline(always)]
-    fn attempt(&self, operation: Operation) -> ([usize; 3], [u16; 3]) {
-        let Change { offsets, deltas, .. } = &self.changes[operation.variant()];
-        let own = self.index(operation.piece());
-        let indices =
-            [own, own.wrapping_add_signed(offsets[0]), own.wrapping_add_signed(offsets[1])];
-        (indices, std::array::from_fn(|i| self.points[indices[i]].wrapping_add(deltas[i])))
-    }
+/// Where each point lies: column by column, which is the answer's order, with a spare column on
+/// each side.
+#[derive(Debug, Clone, Copy)]
+struct Layout {
+    /// A column has `1 << column_bits` points.
+    column_bits: u32,
+    /// Rows above this one are treated as this one.
+    top: u16,
+}
 
+impl Layout {
     #[inline(always)]
-    fn index(&self, piece: Piece) -> usize {
+    fn index(self, piece: Piece) -> usize {
         ((usize::from(piece.x) + 1) << self.column_bits) + usize::from(piece.y.min(self.top))
     }
 
     #[inline(always)]
-    fn piece_at(&self, byte: usize) -> Piece {
+    fn piece_at(self, byte: usize) -> Piece {
         let (x, y) = ((byte / 2) >> self.column_bits, (byte / 2) & ((1 << self.column_bits) - 1));
         Piece { x: x as u16 - 1, y: y as u16, kind: PieceKind::from_bit(byte as u32) }
     }

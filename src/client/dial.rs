@@ -53,9 +53,8 @@ impl Dialer {
     pub fn remote(url: &str, options: Options) -> Result<Self, Error> {
         let endpoint = endpoint(url, options.tls.clone())?;
         let connect = move || {
-            Connection::new(
-                endpoint.connect_lazy().map_err(|error| Status::from_error(error.into())),
-            )
+            let channel = endpoint.connect_lazy().map_response(without_error_page);
+            Connection::new(channel.map_err(|error| Status::from_error(error.into())))
         };
         Ok(Self { connect: Arc::new(connect), options, remote: true })
     }
@@ -82,6 +81,12 @@ impl Dialer {
         }
         request
     }
+}
+
+/// A balancer with no worker answers 503 with a page of HTML. tonic would take that for a broken
+/// message; without it, tonic goes by the HTTP status, and the call is UNAVAILABLE.
+fn without_error_page(response: http::Response<Body>) -> http::Response<Body> {
+    if response.status().is_success() { response } else { response.map(|_| Body::empty()) }
 }
 
 /// Asks the standard health service, once, whether the worker at `url` takes calls.

@@ -90,21 +90,24 @@ impl<R: Reply> Lanes<R> {
     async fn carry(self: Arc<Self>, chunk: Sealed) -> Result<Vec<R>, Error> {
         let mut replies = Vec::with_capacity(chunk.count());
         let mut backoff = Backoff::new(self.dialer.options.retries);
-        let mut idle = if chunk.count() > 0 { self.idle().pop() } else { None };
         while replies.len() < chunk.count() {
-            let before = replies.len();
+            // Looking each time lets chunks share a lane where the worker has no call to spare.
+            let (before, idle) = (replies.len(), self.idle().pop());
+            let was_idle = idle.is_some();
             let attempt = async {
-                let mut lane = match idle.take() {
+                let mut lane = match idle {
                     Some(lane) => lane,
                     None => self.open().await?,
                 };
                 lane.exchange(&chunk, &mut replies).await?;
                 self.retire(lane).await
             };
-            if let Err(error) = attempt.await {
-                if replies.len() > before {
-                    backoff.reset();
-                }
+            let Err(error) = attempt.await else { break };
+            if replies.len() > before {
+                backoff.reset();
+            }
+            // A lane may have died long ago, which says nothing of the workers now.
+            if !(was_idle && matches!(error, Error::Unavailable { .. })) {
                 backoff.after(error).await?;
             }
         }

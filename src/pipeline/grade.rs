@@ -52,6 +52,11 @@ pub async fn grade(
         if has_tests && number != tests_ended_in {
             return Err(Fault::Invalid(number, "the test set has already ended".into()));
         }
+        if let Some(part) = part.map(Cow::into_owned) {
+            let (grader, earlier) = (Arc::clone(&grader), begun.take());
+            let job = queue.engine.start(move || grader.mark(&part, earlier)).await;
+            begun = Some(job.await.map_err(|_| Fault::Lost)?);
+        }
         for run in runs {
             let (grader, begun, first) = (Arc::clone(&grader), begun.take(), next_index);
             next_index += run.count() as u64;
@@ -59,11 +64,6 @@ pub async fn grade(
             queue
                 .push(bytes, move |out, tally| grader.report(out, tally, &run, first, begun))
                 .await?;
-        }
-        if let Some(part) = part.map(Cow::into_owned) {
-            let (grader, earlier) = (Arc::clone(&grader), begun.take());
-            let job = queue.engine.start(move || grader.mark(&part, earlier)).await;
-            begun = Some(job.await.map_err(|_| Fault::Lost)?);
         }
     }
     begun.map_or(Ok(()), |_| {

@@ -2,6 +2,7 @@
 
 use super::board::{App, Arrow, Board};
 use super::input::parameters;
+use super::solver::push_all;
 use super::trace::{Move, watch};
 use crate::problems::problem::{Family, Parameters};
 use crate::problems::rng::Rng;
@@ -12,9 +13,10 @@ pub(super) const FAMILIES: &[Family] = &[
     Family { name: "one-2x2", share: 2, make: |rng, _| lone_app(rng, 2) },
     Family { name: "only-1x1", share: 2, make: only_small_apps },
     Family { name: "no-wrap", share: 3, make: no_wrap },
-    Family { name: "any", share: 5, make: any },
+    Family { name: "any", share: 4, make: any },
     Family { name: "boundary", share: 6, make: boundary },
-    Family { name: "cascade", share: 8, make: cascade },
+    Family { name: "cascade", share: 7, make: cascade },
+    Family { name: "long-cascade", share: 2, make: long_cascade },
     Family { name: "staircase", share: 3, make: staircase },
     Family { name: "maximum", share: 4, make: maximum },
 ];
@@ -77,6 +79,27 @@ fn cascade(rng: &mut Rng, variant: usize) -> Parameters {
         Some(moves.iter().filter(|m| m.wrapped && m.from.size > 1 && m.from != m.to).count())
     });
     parameters(&board, pushes.into_iter())
+}
+
+/// Of many crowded boards and pushes, the one that takes the most steps to settle. It catches
+/// solutions that give up after some number of rounds.
+fn long_cascade(rng: &mut Rng, variant: usize) -> Parameters {
+    let sizes = [&[3, 2, 1][..], &[2, 1]][variant % 2];
+    let (mut longest, mut most_steps) = (Parameters::default(), 0);
+    for _ in 0..40 {
+        let percent = rng.between(88, 99);
+        let mut board = Layout::new(10, 10).fill(rng, sizes, percent).number(rng);
+        let apps = board.apps().len();
+        for _ in 0..50 {
+            let (push, mut steps) = ([random_push(rng, apps)], 0);
+            let after = push_all(&board, push.into_iter(), |_| steps += 1);
+            if steps > most_steps && after != board {
+                (longest, most_steps) = (parameters(&board, push.into_iter()), steps);
+            }
+            board = after;
+        }
+    }
+    longest
 }
 
 /// A diagonal of 2x2 apps ties all lanes together, so that pushes go round whole laps.

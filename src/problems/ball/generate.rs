@@ -35,33 +35,29 @@ fn boundary(rng: &mut Rng, variant: usize) -> Parameters {
     Walk::new((n, m), corner).wander(rng, count, n.max(m) / 3 + 1).finish()
 }
 
-/// Each axis has one end on a wall, or just short of it, and then moves on.
+/// One axis stops a cell short of a wall, where a test that is off by one already holds it. The
+/// other reaches a wall and then grows and shrinks. Nothing follows that could hide either.
 fn pinned(rng: &mut Rng, variant: usize) -> Parameters {
-    let mut walk = Walk::inland(rng, variant / 4 % 2 == 1);
-    let ways = [
-        [Direction::Left, Direction::Right][variant % 2],
-        [Direction::Up, Direction::Down][variant / 2 % 2],
-    ];
-    for direction in ways {
-        // First stop one cell short, where a wall test that is off by one already holds.
-        let short = walk.to_wall(direction) - 1;
-        walk = walk.then(direction, short).then(opposite(direction), rng.between(1, 3));
-        let exact = walk.to_wall(direction);
-        walk = walk.then(direction, exact).then(opposite(direction), rng.between(2, 9));
-    }
-    let stride = walk.grid.0.min(walk.grid.1) / 4;
-    walk.wander(rng, 20, stride).finish()
+    let (near, onto) = (Direction::ALL[variant % 4], Direction::ALL[(variant + 2) % 4]);
+    let walk = Walk::inland(rng, variant / 4 % 2 == 1).wander(rng, 4, 2);
+    let (short, exact) = (walk.to_wall(near) - 1, walk.to_wall(onto));
+    walk.then(near, short)
+        .then(onto, exact)
+        .then(opposite(near), rng.between(2, 9))
+        .then(opposite(onto), rng.between(5, 15))
+        .then(onto, rng.between(1, 4))
+        .finish()
 }
 
-/// The starts fall off the grid by one cell, in each direction: at the last query walked, or
-/// before queries that would bring them back.
+/// The starts fall off the grid in each direction: at the last query walked, or by one cell and
+/// before a query that would bring them back.
 fn vanishing(rng: &mut Rng, variant: usize) -> Parameters {
     let direction = Direction::ALL[variant % 4];
     let walk = Walk::inland(rng, variant % 3 == 2).wander(rng, 4, 2);
     let off = walk.to_wall(direction) + 1;
     let back = opposite(direction);
     match variant / 4 % 3 {
-        0 => walk.then(direction, off).finish(),
+        0 => walk.then(direction, off + rng.between(1, 9)).finish(),
         1 => walk.then(direction, off).then(back, rng.between(2, 9)).finish(),
         // Well off the grid on both axes, where two negative lengths make a positive area.
         _ => {
@@ -80,7 +76,7 @@ fn huge_answer(rng: &mut Rng, variant: usize) -> Parameters {
     let vertical = if x == 0 { Direction::Up } else { Direction::Down };
     let horizontal = if y == 0 { Direction::Left } else { Direction::Right };
     let mut reach =
-        || if variant % 3 == 2 { BILLION } else { rng.between(BILLION / 4, BILLION / 2 - 1) * 2 };
+        || if variant == 2 { BILLION } else { rng.between(BILLION / 4, BILLION / 2 - 1) * 2 };
     walk.then(vertical, reach()).then(horizontal, reach()).finish()
 }
 

@@ -23,7 +23,7 @@ const MAX_OPERATIONS: usize = 1_000;
 fn tiny(rng: &mut Rng, variant: usize) -> Parameters {
     let mut site = Site::new(if variant < 6 { 5 } else { rng.between(5, 100) as u16 });
     let x = rng.between(0, u32::from(site.n) - 2) as u16;
-    site.grow(rng, x..=x + 2, 0..=2, 2 + 2 * (variant % 6), 20);
+    site.grow(rng, x..=x + 2, 0..=2, if variant == 0 { 1 } else { 3 + 2 * (variant % 6) }, 20);
     site.finish()
 }
 
@@ -37,7 +37,9 @@ fn boundary(rng: &mut Rng, variant: usize) -> Parameters {
     if variant % 6 == 5 {
         site.pieces.clone().into_iter().rev().for_each(|piece| site.toggle(piece));
     } else {
-        site.grow(rng, near..=near + 3, n - 3..=n, 30, 20);
+        // Without removals, the corner is sure to be in the answer.
+        let removal_percent = if variant % 6 < 3 { 0 } else { 20 };
+        site.grow(rng, near..=near + 3, n - 3..=n, 20, removal_percent);
         site.probe(rng, 40);
     }
     site.finish()

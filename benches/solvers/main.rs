@@ -1,0 +1,53 @@
+//! The library alone, on one thread: `cargo bench --bench solvers`.
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::Criterion;
+use gridjudge::problems::{Input, Kind, Limits, generate};
+use support::case::Case;
+use support::workloads::{family, pendulum, staircase, towers};
+
+/// Times `work` on one case after another, so that no one case's branches are learnt.
+fn time<T>(criterion: &mut Criterion, name: &str, cases: &[Case], work: impl Fn(&Input<'_>) -> T) {
+    let parameters: Vec<_> = cases.iter().map(Case::parameters).collect();
+    let valid = parameters.iter().map(|(kind, given)| kind.read(given)?.validate(Limits::Worker));
+    let inputs: Vec<_> = valid.map(Result::unwrap).collect();
+    let mut inputs = inputs.iter().cycle();
+    criterion.bench_function(name, |bencher| bencher.iter(|| inputs.next().map(&work)));
+}
+
+fn main() {
+    let criterion = &mut Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(200))
+        .measurement_time(Duration::from_secs(1))
+        .configure_from_args();
+
+    for kind in Kind::ALL {
+        let many = if kind == Kind::Ball { 3 } else { 100 };
+        for (size, count) in [("tiny", 2_000), ("maximum", many)] {
+            let cases = family(kind, size, count);
+            time(criterion, &format!("solve/{kind}/{size}"), &cases, |input| input.solve());
+            time(criterion, &format!("trace/{kind}/{size}"), &cases, |input| input.trace(0..100));
+        }
+        criterion.bench_function(&format!("generate/{kind}"), |bencher| {
+            bencher.iter(|| generate(kind, None, 40, black_box(1)).unwrap().count());
+        });
+    }
+    for (name, case) in [
+        ("apps/statement", staircase(10, 1_000)),
+        ("apps/tenth", staircase(16, 1_000)),
+        ("apps/limit", staircase(16, 10_000)),
+        ("ball/statement", pendulum(200_000)),
+        ("ball/limit", pendulum(2_000_000)),
+        ("frame/statement", towers(100, 1_000)),
+        ("frame/tenth", towers(1_000, 10_000)),
+        ("frame/limit", towers(1_000, 100_000)),
+    ] {
+        time(criterion, &format!("worst/{name}"), &[case], |input| input.solve());
+    }
+}

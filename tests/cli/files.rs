@@ -1,0 +1,72 @@
+//! Case files as people save them.
+
+use crate::support::case::Case;
+use crate::support::command::{Folder, gridjudge};
+
+const CLEAN: &str = r#"{"id": "문제 1", "n": 2, "m": 2, "x": 0, "y": 0, "queries": [[2,1],[0,1]]}
+{"id": "문제 2", "n": 5, "build_frame": [[0,0,0,1]]}
+"#;
+const RESULTS: &str = r#"{"id":"문제 1","problem":"ball","answer":"4"}
+{"id":"문제 2","problem":"frame","answer":[[0,0,0]]}
+"#;
+
+fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
+}
+
+fn pretty() -> String {
+    let cases: Vec<serde_json::Value> = CLEAN.lines().map(|line| line.parse().unwrap()).collect();
+    serde_json::to_string_pretty(&cases).unwrap()
+}
+
+#[test]
+fn line_ends_marks_and_utf16_change_nothing() {
+    let crlf = CLEAN.replace('\n', "\r\n");
+    for saved in [
+        CLEAN.trim_end().into(),
+        crlf.clone().into_bytes(),
+        format!("\u{feff}{crlf}").into(),
+        CLEAN.replace("{\"id", "\u{feff}{\"id").into(),
+        CLEAN.replace('\n', " \n\n\t\n").into(),
+        utf16(&crlf, u16::to_le_bytes),
+        utf16(CLEAN, u16::to_be_bytes),
+    ] {
+        assert_eq!(gridjudge("eval -", &saved).out, RESULTS, "{saved:?}");
+    }
+}
+
+#[test]
+fn a_json_file_may_be_laid_out_in_any_way() {
+    let folder = Folder::new();
+    for saved in [pretty().into(), utf16(&pretty(), u16::to_le_bytes), CLEAN.into()] {
+        assert_eq!(folder.write("cases.json", saved).gridjudge("eval cases.json").out, RESULTS);
+    }
+    folder.write("cases.json", format!("[{}, 5]", Case::counting(2).line()));
+    let lines = folder.gridjudge("eval cases.json").lines();
+    assert!(lines[0]["id"] == "1" && lines[1]["error"].as_str().unwrap().starts_with("item 2: "));
+}
+
+#[test]
+fn pretty_printed_json_read_as_lines_is_named() {
+    gridjudge("eval -", pretty()).assert_failed("this is pretty-printed JSON, not JSON Lines");
+}
+
+#[test]
+fn a_broken_line_costs_only_itself() {
+    let too_long = format!("{{\"id\": \"{}\"}}", "x".repeat(1 << 20));
+    for (line, cause) in [
+        // "문제" in EUC-KR.
+        (&b"{\"id\": \"\xb9\xae\xc1\xa6\"}"[..], "line 4: invalid UTF-8 at byte 9"),
+        (b"{\"n\": 5, \"build_frame\": [[0,0", "line 4: build_frame[0][2]: invalid JSON at column"),
+        (too_long.as_bytes(), "line 4: it is longer than the limit"),
+    ] {
+        let saved = [CLEAN.as_bytes(), b"\n", line, b"\n", CLEAN.as_bytes()].concat();
+        let run = gridjudge("eval - --max-request-mib 1", saved);
+        assert!(run.code == 3 && run.out.starts_with(RESULTS) && run.out.ends_with(RESULTS));
+        let error = &run.lines()[2];
+        assert!(
+            error["id"] == "4" && error["error"].as_str().unwrap().starts_with(cause),
+            "{error}"
+        );
+    }
+}

@@ -1,0 +1,134 @@
+//! Generated sets are valid, reach the statements' bounds, and catch wrong solutions.
+
+use std::collections::HashSet;
+
+use gridjudge::problems::{Kind, Limits, generate};
+
+use crate::mistakes::solutions;
+use crate::support::case::{Answer, Case};
+
+fn set(kind: Kind, family: Option<&str>, count: usize, seed: u64) -> Vec<(Case, Answer)> {
+    let cases: Vec<_> = generate(kind, family, count, seed).unwrap().collect();
+    let inputs: HashSet<_> = cases.iter().map(|case| &case.parameters).collect();
+    assert_eq!((cases.len(), inputs.len()), (count, count));
+    assert!(cases.is_sorted_by_key(|case| {
+        case.parameters.tables.iter().map(|table| table.cells().len()).sum::<usize>()
+    }));
+    let solved = cases.iter().map(|generated| {
+        let case = Case::from_parameters(kind, &generated.parameters);
+        let answer = case.solve(Limits::Statement);
+        (case, answer.unwrap_or_else(|error| panic!("{}, seed {seed}: {error}", generated.family)))
+    });
+    solved.collect()
+}
+
+fn catches_every_mistake(kind: Kind) {
+    let (right, wrong) = solutions(kind);
+    let mut uncaught = Vec::new();
+    for seed in 1..=20 {
+        let set = set(kind, None, 40, seed);
+        // A solution that fails without its mistake proves nothing.
+        for (case, answer) in set.iter().filter(|_| seed == 1) {
+            assert!(right.iter().all(|solve| solve(case).as_ref() == Some(answer)), "{case:?}");
+        }
+        for (name, solve) in &wrong {
+            if set.iter().all(|(case, answer)| solve(case).as_ref() == Some(answer)) {
+                uncaught.push(format!("{name} with seed {seed}"));
+            }
+        }
+        reaches_the_bounds(&set);
+    }
+    assert!(uncaught.is_empty(), "{uncaught:#?}");
+}
+
+fn reaches_the_bounds(set: &[(Case, Answer)]) {
+    let mut reached = Vec::new();
+    for (case, answer) in set {
+        let marks = match (case, answer) {
+            (Case::Apps { board, commands }, _) => vec![
+                board.iter().flatten().any(|&id| id == 100),
+                board.iter().flatten().all(|&id| id <= 1),
+                board.len() == 2,
+                board[0].len() == 2,
+                commands.len() == 1,
+                commands.len() == 1_000,
+            ],
+            (Case::Ball { n, m, queries, .. }, &Answer::Count(count)) => vec![
+                *n == 1,
+                *m == 1,
+                queries.len() == 1,
+                queries.len() == 200_000,
+                queries.iter().any(|&[_, dx]| dx == 1_000_000_000),
+                count == 0,
+                count > 1 << 53 && count % 2 == 1,
+                count == 1_000_000_000_000_000_000,
+            ],
+            (Case::Frame { n, build_frame }, Answer::Rows(pieces)) => vec![
+                *n == 5,
+                build_frame.len() == 1,
+                build_frame.len() == 1_000,
+                pieces.is_empty(),
+                pieces.iter().any(|piece| piece[0] == 100),
+                pieces.iter().any(|piece| piece[1] == 100),
+            ],
+            _ => unreachable!(),
+        };
+        reached.resize(marks.len(), false);
+        reached.iter_mut().zip(marks).for_each(|(reached, mark)| *reached |= mark);
+    }
+    assert!(!reached.contains(&false), "{reached:?}");
+}
+
+#[test]
+fn the_default_apps_set_catches_every_mistake() {
+    catches_every_mistake(Kind::Apps);
+}
+
+#[test]
+fn the_default_ball_set_catches_every_mistake() {
+    catches_every_mistake(Kind::Ball);
+}
+
+#[test]
+fn the_default_frame_set_catches_every_mistake() {
+    catches_every_mistake(Kind::Frame);
+}
+
+#[test]
+fn each_family_alone_makes_many_valid_cases() {
+    for kind in Kind::ALL {
+        for family in kind.spec().families {
+            let count = if family.name == "maximum" { 5 } else { 60 };
+            assert_eq!(set(kind, Some(family.name), count, u64::MAX).len(), count);
+        }
+    }
+}
+
+#[test]
+fn the_statements_apps_groups_keep_their_promises() {
+    let keeps = |family, promise: fn(&[i64]) -> bool| {
+        set(Kind::Apps, Some(family), 30, 3).into_iter().all(|(case, _)| {
+            let Case::Apps { board, .. } = case else { unreachable!() };
+            promise(
+                &crate::support::oracle::apps_on(&board).iter().map(|a| a.size).collect::<Vec<_>>(),
+            )
+        })
+    };
+    assert!(keeps("one-1x1", |sizes| sizes == [1]));
+    assert!(keeps("one-2x2", |sizes| sizes == [2]));
+    assert!(keeps("only-1x1", |sizes| sizes.iter().all(|&size| size == 1)));
+
+    // Where nothing wraps, more room round the board changes nothing.
+    let framed = |board: &[Vec<i64>]| {
+        let blank = vec![vec![0; board[0].len() + 2]];
+        let rows = board.iter().map(|row| [&[0], &row[..], &[0]].concat()).collect();
+        [blank.clone(), rows, blank].concat()
+    };
+    for (case, answer) in set(Kind::Apps, Some("no-wrap"), 30, 3) {
+        let (Case::Apps { board, commands }, Answer::Rows(after)) = (case, answer) else {
+            unreachable!()
+        };
+        let roomy = Case::Apps { board: framed(&board), commands };
+        assert_eq!(roomy.solve(Limits::Worker), Ok(Answer::Rows(framed(&after))));
+    }
+}

@@ -1,0 +1,8 @@
+//! The solvers against their oracles, and the generated sets against wrong solvers.
+
+mod generated;
+mod mistakes;
+mod solvers;
+#[path = "../support/mod.rs"]
+mod support;
+mod validation;

@@ -1,0 +1,30 @@
+//! Wrong solvers. Each is a solution that a contestant might write, with one mistake in it.
+
+mod apps;
+mod ball;
+mod frame;
+
+use gridjudge::problems::Kind;
+
+use crate::support::case::{Answer, Case};
+
+/// A solution's answer, or `None` if it would crash or never end.
+pub type Solution = Box<dyn Fn(&Case) -> Option<Answer>>;
+
+/// The solutions without their mistakes, and then each wrong one with its name.
+pub fn solutions(kind: Kind) -> (Vec<Solution>, Vec<(String, Solution)>) {
+    match kind {
+        Kind::Apps => both(&apps::RIGHT, &apps::WRONG, apps::solve),
+        Kind::Ball => both(&[ball::Mistake::None], &ball::WRONG, ball::solve),
+        Kind::Frame => both(&[frame::Mistake::None], &frame::WRONG, frame::solve),
+    }
+}
+
+fn both<M: Copy + std::fmt::Debug + 'static>(
+    right: &[M],
+    wrong: &[M],
+    solve: fn(M, &Case) -> Option<Answer>,
+) -> (Vec<Solution>, Vec<(String, Solution)>) {
+    let with = |&mistake: &M| -> Solution { Box::new(move |case| solve(mistake, case)) };
+    (right.iter().map(with).collect(), wrong.iter().map(|m| (format!("{m:?}"), with(m))).collect())
+}

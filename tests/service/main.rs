@@ -1,0 +1,15 @@
+//! The gRPC API, through real sockets and the real binary.
+
+mod access;
+mod client;
+mod encodings;
+mod evaluate;
+mod explain;
+mod failures;
+mod grade;
+mod json;
+mod monitoring;
+mod mutations;
+#[path = "../support/mod.rs"]
+mod support;
+mod verdicts;

@@ -1,0 +1,190 @@
+//! A case in the statement's own shape, and its two forms on the wire.
+
+use std::path::{Path, PathBuf};
+
+use gridjudge::problems::{self, Kind, Parameters, Table};
+use gridjudge::wire::pb::{self, answer, case_result::Outcome, test_case::Input};
+use serde::{Deserialize, Serialize};
+
+pub type Rows = Vec<Vec<i64>>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Case {
+    Apps { board: Rows, commands: Vec<[i64; 2]> },
+    Ball { n: i64, m: i64, x: i64, y: i64, queries: Vec<[i64; 2]> },
+    Frame { n: i64, build_frame: Vec<[i64; 4]> },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Answer {
+    Rows(Rows),
+    Count(i64),
+}
+
+/// A line of `tests/cases/`.
+#[derive(Deserialize)]
+pub struct Known {
+    pub id: String,
+    #[serde(flatten)]
+    pub case: Case,
+    pub result: Answer,
+}
+
+pub fn project_file(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn case_file(name: &str) -> String {
+    std::fs::read_to_string(project_file(&format!("tests/cases/{name}.jsonl"))).unwrap()
+}
+
+pub fn known_cases() -> Vec<Known> {
+    let text = ["official", "writeups", "wide"].map(case_file).concat();
+    let known: Vec<Known> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(known.len() > 900);
+    known
+}
+
+pub fn json_case(text: impl Into<String>) -> pb::TestCase {
+    pb::TestCase { input: Some(Input::Json(text.into())), ..Default::default() }
+}
+
+pub fn text_output(text: &str) -> Option<pb::Output> {
+    Some(pb::Output { value: Some(pb::output::Value::Text(text.into())) })
+}
+
+impl Case {
+    /// A small ball case whose answer is `answer`.
+    pub fn counting(answer: i64) -> Self {
+        Self::Ball { n: 1, m: 1_000_000_000, x: 0, y: 0, queries: vec![[0, answer - 1]] }
+    }
+
+    pub fn line(&self) -> String {
+        serde_json::to_string(self).unwrap()
+    }
+
+    pub fn json(&self) -> pb::TestCase {
+        json_case(self.line())
+    }
+
+    pub fn typed(&self) -> pb::TestCase {
+        fn column<T: TryFrom<i64>, const N: usize>(rows: &[[i64; N]], index: usize) -> Vec<T> {
+            rows.iter().map(|row| row[index].try_into().ok().unwrap()).collect()
+        }
+        let input = match self {
+            Self::Apps { board, commands } => Input::Apps(pb::AppsInput {
+                board: Some(pb::Board {
+                    rows: board.len() as u32,
+                    columns: board[0].len() as u32,
+                    cells: board.iter().flatten().map(|&id| id as u32).collect(),
+                }),
+                app_ids: column(commands, 0),
+                arrows: column(commands, 1),
+            }),
+            Self::Ball { n, m, x, y, queries } => Input::Ball(pb::BallInput {
+                n: *n as u32,
+                m: *m as u32,
+                x: Some(*x as u32),
+                y: Some(*y as u32),
+                directions: column(queries, 0),
+                distances: column(queries, 1),
+            }),
+            Self::Frame { n, build_frame } => Input::Frame(pb::FrameInput {
+                n: *n as u32,
+                xs: column(build_frame, 0),
+                ys: column(build_frame, 1),
+                kinds: column(build_frame, 2),
+                actions: column(build_frame, 3),
+            }),
+        };
+        pb::TestCase { input: Some(input), ..Default::default() }
+    }
+
+    pub fn parameters(&self) -> (Kind, Parameters) {
+        fn table<const N: usize>(rows: &[[i64; N]]) -> Table {
+            rows.iter().copied().collect()
+        }
+        let (kind, numbers, tables) = match self {
+            Self::Apps { board, commands } => {
+                (Kind::Apps, [0; 4], [board.iter().cloned().collect(), table(commands)])
+            }
+            Self::Ball { n, m, x, y, queries } => {
+                (Kind::Ball, [*n, *m, *x, *y], [table(queries), Table::default()])
+            }
+            Self::Frame { n, build_frame } => {
+                (Kind::Frame, [*n, 0, 0, 0], [table(build_frame), Table::default()])
+            }
+        };
+        (kind, Parameters { numbers, tables })
+    }
+
+    pub fn from_parameters(kind: Kind, Parameters { numbers, tables }: &Parameters) -> Self {
+        let [n, m, x, y] = *numbers;
+        match kind {
+            Kind::Apps => Self::Apps {
+                board: tables[0].rows().map(Vec::from).collect(),
+                commands: tables[1].cells().as_chunks().0.into(),
+            },
+            Kind::Ball => {
+                Self::Ball { n, m, x, y, queries: tables[0].cells().as_chunks().0.into() }
+            }
+            Kind::Frame => Self::Frame { n, build_frame: tables[0].cells().as_chunks().0.into() },
+        }
+    }
+
+    /// The library's answer.
+    pub fn solve(&self, limits: problems::Limits) -> Result<Answer, problems::InputError> {
+        let (kind, parameters) = self.parameters();
+        Ok(match kind.read(&parameters)?.validate(limits)?.solve() {
+            problems::Answer::Apps(board) => {
+                Answer::Rows(board.to_table().rows().map(Vec::from).collect())
+            }
+            problems::Answer::Ball(count) => Answer::Count(count as i64),
+            problems::Answer::Frame(pieces) => {
+                Answer::Rows(pieces.iter().map(|piece| piece.row().map(i64::from).into()).collect())
+            }
+        })
+    }
+}
+
+impl Answer {
+    /// The answer in a result, which must have one.
+    pub fn of(result: &pb::CaseResult) -> Self {
+        let Some(Outcome::Answer(pb::Answer { value: Some(value) })) = &result.outcome else {
+            panic!("no answer in {result:?}");
+        };
+        match value {
+            answer::Value::Apps(board) => Self::Rows(board_rows(board)),
+            answer::Value::Ball(count) => Self::Count(*count as i64),
+            answer::Value::Frame(structure) => Self::Rows(structure_rows(structure)),
+            answer::Value::Json(text) => Self::printed(serde_json::from_str(text).unwrap()),
+        }
+    }
+
+    /// An answer as the worker prints it, in which a count is quoted.
+    pub fn printed(value: serde_json::Value) -> Self {
+        match value.as_str() {
+            Some(count) => Self::Count(count.parse().unwrap()),
+            None => Self::Rows(serde_json::from_value(value).unwrap()),
+        }
+    }
+}
+
+pub fn board_rows(board: &pb::Board) -> Rows {
+    assert_eq!(board.cells.len() as u32, board.rows * board.columns);
+    let row = |cells: &[u32]| cells.iter().map(|&id| id.into()).collect();
+    board.cells.chunks(board.columns as usize).map(row).collect()
+}
+
+pub fn structure_rows(pb::Structure { xs, ys, kinds }: &pb::Structure) -> Rows {
+    assert!(xs.len() == ys.len() && xs.len() == kinds.len());
+    (0..xs.len()).map(|at| vec![xs[at].into(), ys[at].into(), kinds[at].into()]).collect()
+}
+
+/// The error in a result, which must have one.
+pub fn error_of(result: &pb::CaseResult) -> (pb::ErrorCode, &str) {
+    let Some(Outcome::Error(error)) = &result.outcome else { panic!("no error in {result:?}") };
+    (error.code(), &error.message)
+}

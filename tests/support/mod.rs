@@ -1,0 +1,10 @@
+//! What the test targets and the benchmarks share.
+#![allow(dead_code, reason = "each target uses a part")]
+
+pub mod arbitrary;
+pub mod calls;
+pub mod case;
+pub mod command;
+pub mod oracle;
+pub mod worker;
+pub mod workloads;

@@ -31,7 +31,7 @@ pub(super) type Rows = [u16; MAX_SIDE];
 #[inline]
 pub(super) fn push_all(
     board: &Board,
-    commands: impl Iterator<Item = (u8, Arrow)>,
+    mut commands: impl Iterator<Item = (u8, Arrow)>,
     mut observe: impl FnMut(Rows),
 ) -> Board {
     let mut after = Board::empty(board.rows(), board.columns());
@@ -40,13 +40,18 @@ pub(super) fn push_all(
         let mut screen = Screen::new(simd, board);
         let sideways = Sideways::both(board.columns() as u32);
         let upright = Upright::both(simd, board.rows() as u16);
-        for (id, arrow) in commands {
+        let mut command = commands.next();
+        let mut cells = screen.cells_of(command);
+        while let Some((_, arrow)) = command {
+            // The next app is looked up now, while the flood leaves the vector units idle.
+            command = commands.next();
+            let apps = [cells, screen.cells_of(command)];
             let backwards = matches!(arrow, Arrow::Left | Arrow::Up);
-            if arrow as u8 % 2 == Arrow::Right as u8 {
-                screen.push(id, &sideways, backwards, &mut observe);
+            cells = if arrow as u8 % 2 == Arrow::Right as u8 {
+                screen.push(apps, &sideways, backwards, &mut observe)
             } else {
-                screen.push(id, &upright, backwards, &mut observe);
-            }
+                screen.push(apps, &upright, backwards, &mut observe)
+            };
         }
         screen.draw(simd, after_ref);
     });
@@ -103,41 +108,50 @@ impl<S: Simd> Screen<S> {
         join_ids(simd, &planes, board);
     }
 
+    /// Pushes one app, and returns where the `next` one then is.
     #[inline(always)]
     fn push<W: Way<S>>(
         &mut self,
-        id: u8,
+        [mut pushed, mut next]: [Cells<S>; 2],
         ways: &[W; 2],
         backwards: bool,
         observe: &mut impl FnMut(Rows),
-    ) {
+    ) -> Cells<S> {
         let (way, opposite) = (ways[usize::from(backwards)], ways[usize::from(!backwards)]);
-        let mut pushed = self.cells_of(id);
+        let (inside, last) = (self.inside, if W::SIDEWAYS { self.last_column } else { self.last_row });
+        let backwards = Cells::splat(inside.simd, u16::from(backwards).wrapping_neg());
+        // A cell and its neighbour are noted at the first of the two; this moves that to the rear one.
+        let rear = |firsts: Cells<S>| (firsts & !backwards) | (opposite.ahead(firsts) & inside & backwards);
+        let one_from_edge = opposite.ahead(rear(last)) & inside;
         loop {
-            let across = if W::SIDEWAYS { self.joined_below } else { self.joined_right };
+            let (along, across) = if W::SIDEWAYS {
+                (self.joined_right, self.joined_below)
+            } else {
+                (self.joined_below, self.joined_right)
+            };
+            // The apps that a step would leave across the seam, from their rears: a flood only
+            // runs ahead. Finding them first lets that overlap with the flood.
+            let joined_ahead = rear(along);
+            let mut at_edge = joined_ahead & one_from_edge;
+            for _ in 2..self.largest_app {
+                at_edge |= opposite.ahead(at_edge) & joined_ahead;
+            }
+
             let moving = way.flood(pushed, self.occupied, across);
             observe(to_plane(moving).to_array());
             self.step(moving, way);
-
-            let (along, seam) = if W::SIDEWAYS {
-                (self.joined_right, self.last_column)
-            } else {
-                (self.joined_below, self.last_row)
-            };
-            pushed = along & seam;
-            if pushed.simd_eq(0).all_true() {
-                return;
+            next = (next & !moving) | (way.ahead(next & moving) & inside);
+            if (moving & at_edge).simd_eq(0).all_true() {
+                return next;
             }
-            // A flood only runs ahead, so it must start from the rear of each split app.
-            let joined_ahead = [along, ways[0].ahead(along) & self.inside][usize::from(backwards)];
-            for _ in 1..self.largest_app {
-                pushed |= opposite.ahead(pushed) & joined_ahead;
-            }
+            pushed = way.ahead(moving & at_edge) & inside;
         }
     }
 
+    /// The cells of a command's app.
     #[inline(always)]
-    fn cells_of(&self, id: u8) -> Cells<S> {
+    fn cells_of(&self, command: Option<(u8, Arrow)>) -> Cells<S> {
+        let id = command.map_or(0, |(id, _)| id);
         let zero_bits = [&ZERO_BITS[usize::from(id & 15)], &ZERO_BITS[usize::from(id >> 4)]];
         let mut cells = self.occupied;
         for (bit, &plane) in self.id_bits.iter().enumerate() {

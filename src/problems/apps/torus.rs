@@ -126,20 +126,19 @@ impl<S: Simd> Way<S> for Upright<S> {
     fn flood(self, cells: Cells<S>, occupied: Cells<S>, joined: Cells<S>) -> Cells<S> {
         let (open_even, open_odd) = occupied.split();
         let (joined_even, joined_odd) = joined.split();
-        // An index into the other half is out of range, and gives 0. An even row follows another
-        // only at the seam of an odd number of rows; an odd row never does.
-        let (even_from_even, odd_from_even) = self.0.split();
-        let even_from_odd = even_from_even ^ 16;
+        // An even row follows another only at the seam of an odd number of rows.
+        let (for_even, for_odd) = self.0.split();
+        let after_even: u16x8<S> = for_even.simd_lt(16).to_vector().bitcast();
+        let (open_after_even, open_after_odd) = (open_even & after_even, open_even & !after_even);
+let (for_even, for_odd) = (for_even & 15, for_odd & 15);
         let widen = |row: u16x8<S>, joined| row | ((row >> 1) & joined) | ((row & joined) << 1);
         settle(
             cells,
             #[inline(always)]
             |even, odd| {
-                let odd =
-                    widen(odd, joined_odd) | (even.swizzle_dyn_precise(odd_from_even) & open_odd);
-                let even = widen(even, joined_even)
-                    | (even.swizzle_dyn_precise(even_from_even) & open_even);
-                (even | (odd.swizzle_dyn_precise(even_from_odd) & open_even), odd)
+                let odd = widen(odd, joined_odd) | (even.swizzle_dyn(for_odd) & open_odd);
+                let even = widen(even, joined_even) | (even.swizzle_dyn(for_even) & open_after_even);
+                (even | (odd.swizzle_dyn(for_even) & open_after_odd), odd)
             },
         )
     }
@@ -165,7 +164,8 @@ fn settle<S: Simd>(
             (even, odd) = grow(even, odd);
         }
         if ((even ^ before.0) | (odd ^ before.1)).simd_eq(0).all_true() {
-            return even.combine(odd);
+            // The same cells, but known a round sooner.
+            return before.0.combine(before.1);
         }
     }
 }

@@ -13,8 +13,8 @@ pub struct Case<'a> {
     pub id: Cow<'a, str>,
     /// Its problem, if that could be told.
     pub kind: Option<Kind>,
-    /// Its input.
-    pub source: Source<'a>,
+    /// Its input, if it has one.
+    pub source: Option<Source<'a>>,
     /// A contestant's output.
     pub output: Option<Output<'a>>,
     /// The setter's answer.
@@ -24,15 +24,12 @@ pub struct Case<'a> {
 }
 
 /// The form that an input came in.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub enum Source<'a> {
     /// As typed columns.
     Typed(Raw<'a>),
     /// As the statement's parameters.
     Statement(Kind, Parameters),
-    /// Not at all.
-    #[default]
-    Missing,
 }
 
 /// What a case says about its part in a test set. It matters only to grading.
@@ -48,19 +45,23 @@ pub struct Scoring<'a> {
 
 impl Case<'_> {
     /// Validates the case.
-    #[inline]
+    #[inline(always)]
     pub fn input(&self, limits: Limits) -> Result<Input<'_>, CaseError> {
         check_id("the id", &self.id)?;
-        let input = match &self.source {
-            Source::Typed(raw) => raw.validate(limits),
-            Source::Statement(kind, parameters) => kind.read(parameters)?.validate(limits),
-            Source::Missing => {
+        let read;
+        let raw = match &self.source {
+            Some(Source::Typed(raw)) => raw,
+            Some(Source::Statement(kind, parameters)) => {
+                read = kind.read(parameters)?;
+                &read
+            }
+            None => {
                 return Err(CaseError::invalid(
                     "the case has no input, expected apps, ball, frame or json",
                 ));
             }
         };
-        Ok(input?)
+        Ok(raw.validate(limits)?)
     }
 
     /// Checks that the setter's answer, if there is one, is the right one.

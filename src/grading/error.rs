@@ -81,15 +81,17 @@ pub(crate) fn check_id(what: &str, id: &str) -> Result<(), CaseError> {
 }
 
 /// Cuts the middle out of a text longer than `most` bytes: both ends tend to say something.
-#[inline]
+#[inline(always)]
 pub(crate) fn clip(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most { text.into() } else { ends(text, most).into() }
+}
+
+#[cold]
+fn ends(text: &str, most: usize) -> String {
     const GAP: &str = "...";
-    if text.len() <= most {
-        return text.into();
-    }
     let keep = (most - GAP.len()) / 2;
     let (head, tail) = (text.floor_char_boundary(keep), text.ceil_char_boundary(text.len() - keep));
-    [&text[..head], GAP, &text[tail..]].concat().into()
+    [&text[..head], GAP, &text[tail..]].concat()
 }
 
 /// A caller's text, cut short, quoted and escaped.

@@ -60,13 +60,11 @@ impl Engine {
         2 * self.workers + 2
     }
 
-    /// Runs large enough to pay for the hand-off, small enough that every worker gets a share
-    /// of even one request and that no call waits long for another.
+    /// Runs large enough to pay for the hand-off, and small enough that no call waits long for
+    /// another. While a worker is idle, every worker gets a share of even one request.
     pub(super) fn run_size(&self, request_bytes: usize) -> RunSize {
-        RunSize {
-            bytes: (request_bytes / (2 * self.workers)).clamp(8 << 10, 128 << 10),
-            items: 2048,
-        }
+        let shares = if self.jobs_in_flight() < self.workers { self.workers } else { 1 };
+        RunSize { bytes: request_bytes.div_ceil(shares).clamp(8 << 10, 128 << 10), items: 2048 }
     }
 
     /// Waits for a turn, then starts `work`. Its permit is freed when it finishes, not when its

@@ -67,27 +67,32 @@ pub(super) fn answer(
     inspect: impl FnOnce(&Input<'_>),
 ) -> Result<(), CaseError> {
     let (mut case, start) = (Case::default(), out.len());
-    let outcome = guarded(|| {
-        case::read(message, limits, &mut case)?;
-        let input = case.input(limits)?;
-        let answer = input.solve();
-        case.check_expected(&answer)?;
-        let judgement = case.judge(&answer);
-        result::write_answer(out, &case, &answer, judgement.as_ref());
-        inspect(&input);
-        Ok(judgement.map_or(Outcome::Answered, |judgement| Outcome::Judged(judgement.verdict)))
-    });
-    if outcome.is_err() {
+    let mut outcome = Outcome::Answered;
+    let answered = guarded(
+        #[inline(always)]
+        || {
+            case::read(message, limits, &mut case)?;
+            let input = case.input(limits)?;
+            let answer = input.solve();
+            case.check_expected(&answer)?;
+            let judgement = case.judge(&answer);
+            result::write_answer(out, &case, &answer, judgement.as_ref());
+            inspect(&input);
+            if let Some(judgement) = judgement {
+                outcome = Outcome::Judged(judgement.verdict);
+            }
+            Ok(())
+        },
+    );
+    if let Err(error) = &answered {
+        outcome = Outcome::Error(error.code);
         out.truncate(start);
         tally.errors += 1;
     }
     result::write_identity(out, &case, index);
     tally.items += 1;
-    tally.record(
-        case.kind,
-        outcome.as_ref().map_or_else(|error| Outcome::Error(error.code), |&outcome| outcome),
-    );
-    outcome.map(drop)
+    tally.record(case.kind, outcome);
+    answered
 }
 
 /// The last response of a batch.

@@ -60,7 +60,7 @@ impl<'a> Column<'a> {
     }
 
     /// Checks every value of a column of `list`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check(&self, list: &str, rule: Rule) -> Result<(), InputError> {
         match self.first_outside(rule) {
             None => Ok(()),
@@ -69,26 +69,27 @@ impl<'a> Column<'a> {
     }
 
     /// The index and value of the first entry that breaks `rule`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn first_outside(&self, rule: Rule) -> Option<(usize, i64)> {
-        // These folds have no early exit, so that they become vector code. A value below the
-        // minimum wraps round to a large one.
-        let fits = match self {
-            Self::Bytes(bytes) => u8::try_from(rule.min).is_ok_and(|min| {
-                let spread = bytes.iter().fold(0, |most, byte| byte.wrapping_sub(min).max(most));
-                u32::from(spread) <= rule.max.min(u8::MAX.into()) - rule.min
-            }),
+        let surely_fits = match self {
+            Self::Bytes(bytes) => ascii_within(bytes, rule.min, rule.max),
             Self::Words(words) => {
+                // No early exit, so that it becomes vector code. A value below the minimum wraps.
                 let offsets = words.iter().map(|&w| u32::from_le_bytes(w).wrapping_sub(rule.min));
                 dispatch!(Level::new(), _ => offsets.fold(0, u32::max)) <= rule.max - rule.min
             }
             Self::Wide { cells, stride } => cells.iter().step_by(*stride).all(|&v| rule.allows(v)),
         };
-        if fits { None } else { self.values().enumerate().find(|&(_, v)| !rule.allows(v)) }
+        if surely_fits { None } else { self.find_outside(rule) }
+    }
+
+    #[inline(never)]
+    fn find_outside(&self, rule: Rule) -> Option<(usize, i64)> {
+        self.values().enumerate().find(|&(_, value)| !rule.allows(value))
     }
 
     /// Calls `visit` on each slot and the value beside it. The values are known to fit.
-    #[inline]
+    #[inline(always)]
     pub(super) fn zip_into<T>(&self, slots: &mut [T], visit: impl Fn(&mut T, u32)) {
         let slots = slots.iter_mut();
         match self {
@@ -127,8 +128,34 @@ impl<'a> Column<'a> {
     }
 }
 
+/// Whether every byte is from `min` to `max`, and below 128. Eight are tested at a time, in words
+/// that may overlap, so that a short column needs no loop.
+#[inline(always)]
+pub(crate) fn ascii_within(bytes: &[u8], min: u32, max: u32) -> bool {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    let (to_min, past_max) = (0x80 - u64::from(min.min(0x80)), 0x7f - u64::from(max.min(0x7f)));
+    // A byte that fails sets its top bit. Only such a byte can carry into the next.
+    let faults =
+        |word: u64| word | !word.wrapping_add(to_min * ONES) | word.wrapping_add(past_max * ONES);
+    let found = if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let mut found = faults(u64::from_ne_bytes(first)) | faults(u64::from_ne_bytes(last));
+        for &word in bytes[8..].as_chunks().0 {
+            found |= faults(u64::from_ne_bytes(word));
+        }
+        found
+    } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        faults(u64::from(u32::from_ne_bytes(first)) << 32 | u64::from(u32::from_ne_bytes(last)))
+    } else if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
+        let half = u32::from_ne_bytes([first, bytes[bytes.len() / 2], last, last]);
+        faults(u64::from(half) << 32 | u64::from(half))
+    } else {
+        0
+    };
+    found & (0x80 * ONES) == 0
+}
+
 /// The common length of a list's named columns, checked against `length`.
-#[inline]
+#[inline(always)]
 pub(super) fn list_length<const N: usize>(
     columns: [(&str, &Column<'_>); N],
     length: Rule,

@@ -30,6 +30,7 @@ mod table;
 
 pub use bounds::{Bounds, InputError, Limits};
 pub use column::Column;
+pub(crate) use column::ascii_within;
 pub use problem::{Family, Page, Parameters, Problem, Spec};
 pub use registry::{Answer, Input, Kind, Raw, Trace};
 pub use rng::Rng;

@@ -39,7 +39,7 @@ macro_rules! register {
 
         impl<'a> Raw<'a> {
             /// See [`Problem::validate`].
-            #[inline]
+            #[inline(always)]
             pub fn validate(&self, limits: Limits) -> Result<Input<'a>, InputError> {
                 match self {
                     $(Self::$problem(raw) => $problem::validate(raw, limits).map(Input::$problem),)+
@@ -59,7 +59,7 @@ macro_rules! register {
             }
 
             /// See [`Problem::solve`].
-            #[inline]
+            #[inline(always)]
             pub fn solve(&self) -> Answer {
                 match self { $(Self::$problem(input) => Answer::$problem($problem::solve(input)),)+ }
             }

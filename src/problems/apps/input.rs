@@ -60,6 +60,7 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    #[inline(always)]
     pub(super) fn new(raw: &Raw<'a>, limits: Limits) -> Result<Self, InputError> {
         let board = board(raw, limits)?;
         let mut on_board = [false; 256];
@@ -99,7 +100,7 @@ impl<'a> Input<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn board(raw: &Raw<'_>, limits: Limits) -> Result<Board, InputError> {
     let side =
         |bounds: Bounds, length| bounds.under(limits).check(length).map_err(|e| e.at("board"));

@@ -118,10 +118,13 @@ impl<S: Simd> Screen<S> {
         observe: &mut impl FnMut(Rows),
     ) -> Cells<S> {
         let (way, opposite) = (ways[usize::from(backwards)], ways[usize::from(!backwards)]);
-        let (inside, last) = (self.inside, if W::SIDEWAYS { self.last_column } else { self.last_row });
+        let (inside, last) =
+            (self.inside, if W::SIDEWAYS { self.last_column } else { self.last_row });
         let backwards = Cells::splat(inside.simd, u16::from(backwards).wrapping_neg());
         // A cell and its neighbour are noted at the first of the two; this moves that to the rear one.
-        let rear = |firsts: Cells<S>| (firsts & !backwards) | (opposite.ahead(firsts) & inside & backwards);
+        let rear = |firsts: Cells<S>| {
+            (firsts & !backwards) | (opposite.ahead(firsts) & inside & backwards)
+        };
         let one_from_edge = opposite.ahead(rear(last)) & inside;
         loop {
             let (along, across) = if W::SIDEWAYS {

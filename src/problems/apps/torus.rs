@@ -130,14 +130,15 @@ impl<S: Simd> Way<S> for Upright<S> {
         let (for_even, for_odd) = self.0.split();
         let after_even: u16x8<S> = for_even.simd_lt(16).to_vector().bitcast();
         let (open_after_even, open_after_odd) = (open_even & after_even, open_even & !after_even);
-let (for_even, for_odd) = (for_even & 15, for_odd & 15);
+        let (for_even, for_odd) = (for_even & 15, for_odd & 15);
         let widen = |row: u16x8<S>, joined| row | ((row >> 1) & joined) | ((row & joined) << 1);
         settle(
             cells,
             #[inline(always)]
             |even, odd| {
                 let odd = widen(odd, joined_odd) | (even.swizzle_dyn(for_odd) & open_odd);
-                let even = widen(even, joined_even) | (even.swizzle_dyn(for_even) & open_after_even);
+                let even =
+                    widen(even, joined_even) | (even.swizzle_dyn(for_even) & open_after_even);
                 (even | (odd.swizzle_dyn(for_even) & open_after_odd), odd)
             },
         )

@@ -60,6 +60,7 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    #[inline(always)]
     pub(super) fn new(raw: &Raw<'a>, limits: Limits) -> Result<Self, InputError> {
         let (n, m) = (N.under(limits).check(raw.n)?, M.under(limits).check(raw.m)?);
         let target =

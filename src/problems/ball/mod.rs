@@ -41,6 +41,7 @@ impl Problem for Ball {
         Raw::read(parameters)
     }
 
+    #[inline(always)]
     fn validate<'a>(raw: &Self::Raw<'a>, limits: Limits) -> Result<Self::Input<'a>, InputError> {
         Input::new(raw, limits)
     }

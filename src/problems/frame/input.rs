@@ -54,6 +54,7 @@ pub struct Input {
 }
 
 impl Input {
+    #[inline(always)]
     pub(super) fn new(raw: &Raw<'_>, limits: Limits) -> Result<Self, InputError> {
         let Raw { xs, ys, kinds, actions, .. } = raw;
         let n = N.under(limits).check(raw.n)?;
@@ -61,14 +62,14 @@ impl Input {
         let count = list_length(columns, OPERATIONS.under(limits))?;
 
         let rules = [("x", n), ("y", n), ("the kind a", 1), ("the action b", 1)];
-        let mut input =
-            Self { n: n as u16, highest: 0, operations: vec![Operation::default(); count] };
+        let mut operations = vec![Operation::default(); count];
         for (((_, column), (name, max)), field) in columns.iter().zip(rules).zip(Operation::FIELDS)
         {
             column.check("build_frame", Rule::new(name, 0, max))?;
-            column.zip_into(&mut input.operations, |operation, value| operation.set(field, value));
+            column.zip_into(&mut operations, |operation, value| operation.set(field, value));
         }
-        input.highest = input.check_pieces_fit()?;
+        let highest = check_pieces_fit(n as u16, &operations)?;
+        let input = Self { n: n as u16, highest, operations };
         if limits == Limits::Statement {
             input.check_none_redundant()?;
         }
@@ -86,7 +87,7 @@ impl Input {
     }
 
     /// The wall after the first `count` operations.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wall_after(&self, count: usize) -> Wall {
         // Each row needs a pillar under it, so a short list cannot build high, and needs no
         // tall wall cleared for it.
@@ -94,31 +95,6 @@ impl Input {
         let mut wall = Wall::new(self.n, top as u16);
         wall.apply(&self.operations[..count.min(self.operations.len())]);
         wall
-    }
-
-    /// Also finds the greatest `y`, in the same pass.
-    fn check_pieces_fit(&self) -> Result<u16, InputError> {
-        let fits = |operation: &Operation| operation.piece().fits(self.n);
-        let height = |operation: &Operation| {
-            u32::from(operation.piece().y) | u32::from(!fits(operation)) << 16
-        };
-        let highest =
-            dispatch!(Level::new(), _ => self.operations.iter().map(height).fold(0, u32::max));
-        if let Ok(highest) = u16::try_from(highest) {
-            return Ok(highest);
-        }
-        let index = self.operations.iter().take_while(|operation| fits(operation)).count();
-        let piece = self.operations[index].piece();
-        let cause = match (piece.kind, piece.y) {
-            (PieceKind::Beam, 0) => "lies on the floor, expected y from 1".into(),
-            (PieceKind::Beam, _) => {
-                format!("reaches outside the wall, expected x below {}", self.n)
-            }
-            (PieceKind::Pillar, _) => {
-                format!("reaches outside the wall, expected y below {}", self.n)
-            }
-        };
-        Err(InputError::Invalid(format!("build_frame[{index}]: {piece} {cause}")))
     }
 
     fn check_none_redundant(&self) -> Result<(), InputError> {
@@ -139,4 +115,28 @@ impl Input {
         }
         Ok(())
     }
+}
+
+/// Also finds the greatest `y`, in the same pass.
+#[inline(always)]
+fn check_pieces_fit(n: u16, operations: &[Operation]) -> Result<u16, InputError> {
+    let fits = |operation: &Operation| operation.piece().fits(n);
+    let height =
+        |operation: &Operation| u32::from(operation.piece().y) | u32::from(!fits(operation)) << 16;
+    let highest = dispatch!(Level::new(), _ => operations.iter().map(height).fold(0, u32::max));
+    if let Ok(highest) = u16::try_from(highest) {
+        return Ok(highest);
+    }
+    let index = operations.iter().take_while(|operation| fits(operation)).count();
+    let piece = operations[index].piece();
+    let cause = match (piece.kind, piece.y) {
+        (PieceKind::Beam, 0) => "lies on the floor, expected y from 1".into(),
+        (PieceKind::Beam, _) => {
+            format!("reaches outside the wall, expected x below {}", n)
+        }
+        (PieceKind::Pillar, _) => {
+            format!("reaches outside the wall, expected y below {}", n)
+        }
+    };
+    Err(InputError::Invalid(format!("build_frame[{index}]: {piece} {cause}")))
 }

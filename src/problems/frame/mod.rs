@@ -43,6 +43,7 @@ impl Problem for Frame {
         Raw::read(parameters)
     }
 
+    #[inline(always)]
     fn validate<'a>(raw: &Self::Raw<'a>, limits: Limits) -> Result<Self::Input<'a>, InputError> {
         Input::new(raw, limits)
     }

@@ -96,7 +96,7 @@ pub(super) struct Wall {
 impl Wall {
     /// An empty wall for pieces up to `x = right`. Either no piece lies above `y = top`, or none
     /// can stand at `top`.
-    #[inline]
+    #[inline(always)]
     pub fn new(right: u16, top: u16) -> Self {
         let column_bits = (u32::from(top) + 1).ilog2() + 1;
         let mut points = vec![0; ((usize::from(right) + 3) << column_bits).next_multiple_of(32)];
@@ -121,8 +121,8 @@ impl Wall {
     /// Carries out each operation unless it is redundant or leaves a piece unsupported.
     #[inline(never)]
     pub fn apply(&mut self, operations: &[Operation]) {
-        let (points, changes, layout) = (&mut self.points[..], self.changes, self.layout);
-        dispatch!(Level::new(), _ => for &operation in operations {
+        let (points, changes, layout) = (&mut self.points[..], &self.changes, self.layout);
+        dispatch!(Level::new(), _ => { let (points, changes, layout) = (&mut *points, changes, layout); for &operation in operations {
             let change = &changes[operation.variant()];
             let [a, b, c] = change.indices(layout.index(operation.piece()));
             let before = [points[a], points[b], points[c]];
@@ -131,7 +131,7 @@ impl Wall {
             points[a] = select_unpredictable(faults == 0, sums[0], before[0]);
             points[b] = select_unpredictable(faults == 0, sums[1], before[1]);
             points[c] = select_unpredictable(faults == 0, sums[2], before[2]);
-        });
+        }});
     }
 
     /// Applies one operation, and tells what came of it.

@@ -34,7 +34,7 @@ pub fn read_case<'a>(text: &'a str, limits: Limits, case: &mut Case<'a>) -> Resu
     if limits == Limits::Statement {
         object.check_keys_known(kind)?;
     }
-    case.source = Source::Statement(kind, object.take_parameters(kind)?);
+    case.source = Some(Source::Statement(kind, object.take_parameters(kind)?));
     object.fill_in(case)
 }
 

@@ -1,6 +1,6 @@
 //! Reads a `TestCase`.
 
-use super::input::{UNSET, merge_apps, merge_ball, merge_frame};
+use super::input::{APPS, BALL, FRAME, UNSET, merge_apps, merge_ball, merge_frame};
 use super::reader::{Fields, Undecodable};
 use crate::grading::{Case, CaseError, Output, Source};
 use crate::problems::{Kind, Limits, Raw, ball};
@@ -18,11 +18,12 @@ pub fn read<'a>(message: &'a [u8], limits: Limits, case: &mut Case<'a>) -> Resul
     // Merges the field into the case's input, or starts a new one if that is of another problem.
     macro_rules! typed {
         ($field:ident, $problem:ident, $empty:expr, $merge:ident) => {{
-            if case.kind != Some(Kind::$problem) {
-                (case.kind, json) = (Some(Kind::$problem), None);
-                case.source = Source::Typed(Raw::$problem($empty));
+            if case.source.is_some() && case.kind != Some(Kind::$problem) {
+                case.source = None;
             }
-            if let (Source::Typed(Raw::$problem(raw)), Ok(())) = (&mut case.source, &input_read) {
+            (case.kind, json) = (Some(Kind::$problem), None);
+            let source = case.source.get_or_insert_with(|| Source::Typed(Raw::$problem($empty)));
+            if let (Source::Typed(Raw::$problem(raw)), Ok(())) = (source, &input_read) {
                 input_read = $merge(raw, $field.message()?);
             }
         }};
@@ -31,16 +32,9 @@ pub fn read<'a>(message: &'a [u8], limits: Limits, case: &mut Case<'a>) -> Resul
     while let Some(field) = fields.read()? {
         match field.tag {
             TestCase::ID => case.id = field.text()?.into(),
-            TestCase::APPS => typed!(field, Apps, Default::default(), merge_apps),
-            TestCase::BALL => {
-                typed!(
-                    field,
-                    Ball,
-                    ball::Raw { x: UNSET, y: UNSET, ..Default::default() },
-                    merge_ball
-                );
-            }
-            TestCase::FRAME => typed!(field, Frame, Default::default(), merge_frame),
+            TestCase::APPS => typed!(field, Apps, APPS, merge_apps),
+            TestCase::BALL => typed!(field, Ball, BALL, merge_ball),
+            TestCase::FRAME => typed!(field, Frame, FRAME, merge_frame),
             TestCase::JSON => (case.kind, json) = (None, Some(field.text()?)),
             TestCase::OUTPUT => {
                 merge_output(case.output.get_or_insert_default(), field.message()?)?
@@ -54,7 +48,9 @@ pub fn read<'a>(message: &'a [u8], limits: Limits, case: &mut Case<'a>) -> Resul
     input_read?;
     match (json, &case.source) {
         (Some(json), _) => json::read_case(json, limits, case),
-        (_, Source::Typed(Raw::Ball(ball::Raw { x, y, .. }))) if *x == UNSET || *y == UNSET => {
+        (_, Some(Source::Typed(Raw::Ball(ball::Raw { x, y, .. }))))
+            if *x == UNSET || *y == UNSET =>
+        {
             let name = if *x == UNSET { "x" } else { "y" };
             Err(CaseError::invalid(format!("{name} is not set, expected it even when it is 0")))
         }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::reader::{Field, Fields, Undecodable, Value};
 use crate::grading::CaseError;
-use crate::problems::Column;
+use crate::problems::{Column, ascii_within};
 
 /// No problem takes a longer list, so gathering stops here, whatever the request's size.
 const MOST_GATHERED: usize = 2_000_000;
@@ -20,6 +20,13 @@ pub(super) enum Scalar {
     Fixed32,
 }
 
+impl Scalar {
+    /// Like generated code, keeps the low 32 bits of a varint.
+    fn narrow(self, varint: u64) -> i64 {
+        if self == Self::Enum { (varint as i32).into() } else { (varint as u32).into() }
+    }
+}
+
 /// Adds one occurrence of the field `name` to its column.
 #[inline(always)]
 pub(super) fn append<'a>(
@@ -28,55 +35,61 @@ pub(super) fn append<'a>(
     scalar: Scalar,
     name: &str,
 ) -> Result<(), CaseError> {
-    match (&*column, field.value) {
-        (Column::Bytes([]), Value::Delimited(packed))
-            if scalar != Scalar::Fixed32 && packed.is_ascii() =>
-        {
-            *column = Column::Bytes(packed);
+    match (field.value, scalar) {
+        (Value::Delimited(packed), _) => {
+            match in_place(packed, scalar).filter(|_| matches!(column, Column::Bytes([]))) {
+                Some(whole) => *column = whole,
+                None => return gather(column, packed, scalar, name),
+            }
+            Ok(())
         }
-        (Column::Bytes([]), Value::Delimited(packed))
-            if scalar == Scalar::Fixed32 && packed.len() % 4 == 0 =>
-        {
-            *column = Column::Words(packed.as_chunks().0);
+        (Value::Fixed32(value), Scalar::Fixed32) => extend(column, name, [Ok(value.into())]),
+        (Value::Varint(value), Scalar::Uint32 | Scalar::Enum) => {
+            extend(column, name, [Ok(scalar.narrow(value))])
         }
-        _ => return gather(column, field, scalar, name),
+        _ => Err(Undecodable::WrongType(field.tag).into()),
     }
-    Ok(())
 }
 
+#[inline(always)]
+fn in_place(packed: &[u8], scalar: Scalar) -> Option<Column<'_>> {
+    match (scalar, packed.as_chunks()) {
+        (Scalar::Fixed32, (words, rest)) => rest.is_empty().then_some(Column::Words(words)),
+        _ => ascii_within(packed, 0, 0x7f).then_some(Column::Bytes(packed)),
+    }
+}
+
+#[inline(never)]
 fn gather(
     column: &mut Column<'_>,
-    field: Field<'_>,
+    packed: &[u8],
     scalar: Scalar,
     name: &str,
 ) -> Result<(), CaseError> {
-    let too_long = || CaseError::limit(format!("{name} has more than {MOST_GATHERED} values"));
+    if scalar == Scalar::Fixed32 {
+        let (words, []) = packed.as_chunks() else { return Err(Undecodable::Malformed.into()) };
+        return extend(column, name, words.iter().map(|&word| Ok(u32::from_le_bytes(word).into())));
+    }
+    let mut varints = Fields::new(packed);
+    let next = || (varints.remaining() > 0).then(|| varints.varint().map(|v| scalar.narrow(v)));
+    extend(column, name, std::iter::from_fn(next))
+}
+
+#[inline(never)]
+fn extend(
+    column: &mut Column<'_>,
+    name: &str,
+    more: impl IntoIterator<Item = Result<i64, Undecodable>>,
+) -> Result<(), CaseError> {
     let mut values = match std::mem::take(column) {
         Column::Wide { cells: Cow::Owned(values), .. } => values,
-        in_place if in_place.len() > MOST_GATHERED => return Err(too_long()),
-        in_place => in_place.values().collect(),
+        in_place => in_place.values().take(MOST_GATHERED + 1).collect(),
     };
-    // Like generated code, keep the low 32 bits of a varint.
-    let narrow =
-        |v: u64| if scalar == Scalar::Enum { i64::from(v as i32) } else { i64::from(v as u32) };
-    match (field.value, scalar) {
-        (Value::Fixed32(value), Scalar::Fixed32) => values.push(value.into()),
-        (Value::Delimited(packed), Scalar::Fixed32) => {
-            let (words, []) = packed.as_chunks() else { return Err(Undecodable::Malformed.into()) };
-            values.extend(words.iter().map(|&word| i64::from(u32::from_le_bytes(word))));
-        }
-        (Value::Varint(value), Scalar::Uint32 | Scalar::Enum) => values.push(narrow(value)),
-        (Value::Delimited(packed), _) => {
-            values.reserve(packed.len().min(MOST_GATHERED));
-            let mut packed = Fields::new(packed);
-            while packed.remaining() > 0 && values.len() <= MOST_GATHERED {
-                values.push(narrow(packed.varint()?));
-            }
-        }
-        _ => return Err(Undecodable::WrongType(field.tag).into()),
+    for value in more.into_iter().take(MOST_GATHERED + 1 - values.len()) {
+        values.push(value?);
     }
     if values.len() > MOST_GATHERED {
-        return Err(too_long());
+        return Err(CaseError::limit(format!("{name} has more than {MOST_GATHERED} values")));
     }
     *column = values.into();
     Ok(())

@@ -4,13 +4,22 @@ use super::column::Scalar::{Enum, Fixed32, Uint32};
 use super::column::append;
 use super::reader::Fields;
 use crate::grading::CaseError;
-use crate::problems::{apps, ball, frame};
+use crate::problems::{Column, apps, ball, frame};
 use crate::wire::tags::{AppsInput, BallInput, Board, FrameInput};
 
 /// Stands for a ball coordinate that is not set. No `uint32` is negative.
 pub(super) const UNSET: i64 = -1;
 
-#[inline]
+// The inputs before any field is read. As constants, each is one plain copy.
+const NONE: Column<'_> = Column::Bytes(&[]);
+pub(super) const APPS: apps::Raw<'_> =
+    apps::Raw { rows: 0, columns: 0, cells: NONE, app_ids: NONE, arrows: NONE };
+pub(super) const BALL: ball::Raw<'_> =
+    ball::Raw { n: 0, m: 0, x: UNSET, y: UNSET, directions: NONE, distances: NONE };
+pub(super) const FRAME: frame::Raw<'_> =
+    frame::Raw { n: 0, xs: NONE, ys: NONE, kinds: NONE, actions: NONE };
+
+#[inline(never)]
 pub(super) fn merge_apps<'a>(
     raw: &mut apps::Raw<'a>,
     mut fields: Fields<'a>,
@@ -26,7 +35,7 @@ pub(super) fn merge_apps<'a>(
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn merge_board<'a>(raw: &mut apps::Raw<'a>, mut fields: Fields<'a>) -> Result<(), CaseError> {
     while let Some(field) = fields.read()? {
         match field.tag {
@@ -39,7 +48,7 @@ fn merge_board<'a>(raw: &mut apps::Raw<'a>, mut fields: Fields<'a>) -> Result<()
     Ok(())
 }
 
-#[inline]
+#[inline(never)]
 pub(super) fn merge_ball<'a>(
     raw: &mut ball::Raw<'a>,
     mut fields: Fields<'a>,
@@ -58,7 +67,7 @@ pub(super) fn merge_ball<'a>(
     Ok(())
 }
 
-#[inline]
+#[inline(never)]
 pub(super) fn merge_frame<'a>(
     raw: &mut frame::Raw<'a>,
     mut fields: Fields<'a>,

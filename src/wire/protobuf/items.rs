@@ -45,8 +45,14 @@ impl Run {
     pub fn items(&self) -> impl Iterator<Item = &[u8]> {
         // `split` has walked these very fields, so no error is dropped here.
         let mut fields = Fields::new(&self.fields);
-        let fields = std::iter::from_fn(move || fields.read().ok()?);
-        fields.filter(|field| field.tag == self.tag).filter_map(|field| field.bytes().ok())
+        std::iter::from_fn(move || {
+            loop {
+                let field = fields.read().ok()??;
+                if field.tag == self.tag {
+                    return field.bytes().ok();
+                }
+            }
+        })
     }
 }
 

@@ -18,7 +18,7 @@ pub fn write_answer(
     judgement: Option<&Judgement>,
 ) {
     out.message(CaseResult::ANSWER, |out| match (&case.source, answer) {
-        (Source::Statement(..), _) => {
+        (Some(Source::Statement(..)), _) => {
             out.text(tags::Answer::JSON, |text| json::write_answer(text, answer))
         }
         (_, Answer::Apps(board)) => out.message(tags::Answer::APPS, |out| write_board(out, board)),
@@ -36,7 +36,7 @@ pub fn write_answer(
 }
 
 /// Writes the fields that tell which case a result is for.
-#[inline]
+#[inline(always)]
 pub fn write_identity(out: &mut Writer, case: &Case<'_>, index: u64) {
     out.bytes(CaseResult::ID, clip(&case.id, MAX_ID_BYTES).as_bytes());
     out.uint(CaseResult::INDEX, index);

@@ -28,15 +28,13 @@ impl Writer {
     /// An integer, enum or boolean field.
     #[inline(always)]
     pub fn uint(&mut self, tag: u32, value: u64) {
-        self.key(tag, WireType::Varint);
-        self.varint(value);
+        self.head(tag, WireType::Varint, value);
     }
 
     /// A string or bytes field.
     #[inline(always)]
     pub fn bytes(&mut self, tag: u32, value: impl AsRef<[u8]>) {
-        self.key(tag, WireType::LengthDelimited);
-        self.varint(value.as_ref().len() as u64);
+        self.head(tag, WireType::LengthDelimited, value.as_ref().len() as u64);
         self.0.extend_from_slice(value.as_ref());
     }
 
@@ -53,9 +51,8 @@ impl Writer {
     /// A message field, whose own fields `write` adds.
     #[inline(always)]
     pub fn message(&mut self, tag: u32, write: impl FnOnce(&mut Self)) {
-        self.key(tag, WireType::LengthDelimited);
         // Most messages are short, so one byte is set aside for the length.
-        self.0.push(0);
+        self.head(tag, WireType::LengthDelimited, 0);
         let start = self.0.len();
         write(self);
         match self.0.len() - start {
@@ -86,9 +83,16 @@ impl Writer {
         });
     }
 
+    /// A field's key, and its value or length.
     #[inline(always)]
-    fn key(&mut self, tag: u32, wire_type: WireType) {
-        self.varint(u64::from(tag << 3 | wire_type as u32));
+    fn head(&mut self, tag: u32, wire_type: WireType, number: u64) {
+        let key = u64::from(tag << 3 | wire_type as u32);
+        if key | number < 0x80 {
+            self.0.extend_from_slice(&[key as u8, number as u8]);
+        } else {
+            self.varint(key);
+            self.varint(number);
+        }
     }
 
     #[inline(always)]

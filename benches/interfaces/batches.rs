@@ -8,7 +8,7 @@ use gridjudge::problems::{Kind, Limits};
 use gridjudge::wire::pb;
 use serde::Deserialize;
 
-use crate::measure::{self, ROUNDS, chunked, cpu, medians, repeated, seconds};
+use crate::measure::{self, ROUNDS, chunked, cpu, medians, repeated};
 use crate::support::calls::request;
 use crate::support::case::Case;
 use crate::support::command::Folder;
@@ -64,8 +64,8 @@ pub async fn forms() {
 
         let mut rounds = Vec::new();
         for _ in 0..ROUNDS {
-            let baseline = seconds(|| {
-                for (line, input) in (0..passes).flat_map(|_| lines.iter().zip(&inputs)) {
+            let baseline = measure::baseline(passes, || {
+                for (line, input) in lines.iter().zip(&inputs) {
                     black_box((serde_json::from_str::<Typed>(line).unwrap(), input.solve()));
                 }
             });

@@ -1,13 +1,15 @@
 //! A contest of 50,000 submissions to 40 tests, through `Grade` and `gridjudge grade`.
 
+use std::collections::HashMap;
 use std::hint::black_box;
 
 use gridjudge::problems::{Kind, Limits, Rng, generate};
 use gridjudge::wire::pb;
 use prost::Message;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, json};
 
-use crate::measure::{self, chunked, medians, repeated, seconds};
+use crate::measure::{self, chunked, medians, repeated};
 use crate::support::case::{Answer, Case, text_output};
 use crate::support::command::Folder;
 use crate::support::worker::Worker;
@@ -29,11 +31,21 @@ fn output(rng: &mut Rng, mut answer: Answer) -> Answer {
     answer
 }
 
-fn parse_typed(kind: Kind, text: &str) {
+/// Parses a line as a plain Rust program would.
+fn parse_typed(kind: Kind, line: &str) {
+    #[derive(Deserialize)]
+    #[allow(dead_code, reason = "only the parsing is timed")]
+    struct Submission<T> {
+        id: u64,
+        outputs: HashMap<String, T>,
+    }
+    fn parse<T: DeserializeOwned>(line: &str) {
+        black_box(serde_json::from_str::<Submission<T>>(line).unwrap());
+    }
     match kind {
-        Kind::Apps => _ = black_box(serde_json::from_str::<Vec<Vec<u8>>>(text).unwrap()),
-        Kind::Ball => _ = black_box(serde_json::from_str::<u64>(text).unwrap()),
-        Kind::Frame => _ = black_box(serde_json::from_str::<Vec<[u16; 3]>>(text).unwrap()),
+        Kind::Apps => parse::<Vec<Vec<u8>>>(line),
+        Kind::Ball => parse::<u64>(line),
+        Kind::Frame => parse::<Vec<[u16; 3]>>(line),
     }
 }
 
@@ -66,7 +78,7 @@ pub async fn contest() {
             ..Default::default()
         };
 
-        let (mut lines, mut texts, mut requests) = (String::new(), Vec::new(), Vec::new());
+        let (mut lines, mut requests) = (String::new(), Vec::new());
         for id in 0..DIFFERENT {
             let (mut object, mut outputs) = (Map::new(), Vec::new());
             for (test_id, answer, _) in &tests {
@@ -75,7 +87,7 @@ pub async fn contest() {
                     test_id: test_id.clone(),
                     output: text_output(&value.to_string()),
                 });
-                texts.push(value.to_string());
+
                 object.insert(test_id.clone(), value);
             }
             lines += &(json!({"id": id, "outputs": object}).to_string() + "\n");
@@ -89,8 +101,8 @@ pub async fn contest() {
             |passes| measure::command(&folder, "grade --tests tests.jsonl -", &lines, passes);
         let (mut rounds, mut peak) = (Vec::new(), 0);
         for _ in 0..3 {
-            let baseline = seconds(|| {
-                (0..PASSES).flat_map(|_| &texts).for_each(|text| parse_typed(kind, text))
+            let baseline = measure::baseline(PASSES, || {
+                lines.lines().for_each(|line| parse_typed(kind, line))
             });
             let (rpc, command) =
                 (measure::call(&worker, "Grade", requests.clone()).await, grade(PASSES));

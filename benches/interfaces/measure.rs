@@ -23,10 +23,18 @@ pub fn medians<const N: usize>(rounds: &[[f64; N]]) -> [f64; N] {
     std::array::from_fn(|at| quantile(rounds.iter().map(|round| round[at]).collect(), 0.5))
 }
 
-pub fn seconds(work: impl FnOnce()) -> f64 {
-    let started = Instant::now();
-    work();
-    started.elapsed().as_secs_f64()
+/// The CPU seconds of `passes` runs of `work`. They share two threads, as the worker's jobs do,
+/// because two busy cores may each be slower than one.
+pub fn baseline(passes: usize, work: impl Fn() + Sync) -> f64 {
+    let half = || {
+        let started = Instant::now();
+        (0..passes / 2).for_each(|_| work());
+        started.elapsed().as_secs_f64()
+    };
+    std::thread::scope(|scope| {
+        let other = scope.spawn(half);
+        half() + other.join().unwrap()
+    })
 }
 
 /// The CPU seconds of those of a worker's threads whose names start with `name`.

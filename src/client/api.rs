@@ -11,11 +11,15 @@ use tower::Service;
 use super::chunk::Chunk;
 use super::dial::{Dialer, Options};
 use super::error::Error;
-use super::lane::Reply;
 use super::lanes::{Lanes, Replies};
+use super::reply::Reply;
 use super::retry::Backoff;
 use crate::wire::pb;
 use crate::wire::pb::judge_service_client::JudgeServiceClient;
+use crate::wire::protobuf::marks::Marks;
+
+const EVALUATE: &str = "/gridjudge.v1.JudgeService/Evaluate";
+const GRADE: &str = "/gridjudge.v1.JudgeService/Grade";
 
 /// A wrong address or certificate should not take all the retries to report.
 const FIRST_CONNECTION_RETRIES: u32 = 2;
@@ -80,7 +84,7 @@ impl Client {
         &self,
         chunks: impl Stream<Item = (T, Chunk)> + Send + 'static,
     ) -> Replies<(T, Vec<pb::CaseResult>)> {
-        Lanes::new(self.dialer.clone(), Vec::new()).run(chunks)
+        Lanes::new(self.dialer.clone(), EVALUATE, Vec::new()).run(chunks)
     }
 
     /// Sends a test set, and fails if it is not sound. `wide` and `detail` are as in the schema.
@@ -96,7 +100,7 @@ impl Client {
             .pack(tests)
             .into_iter()
             .flat_map(|chunk| chunk.seal().requests(0));
-        let lanes = Lanes::new(self.dialer.clone(), tests.chain([end]).collect());
+        let lanes = Lanes::new(self.dialer.clone(), GRADE, tests.chain([end]).collect());
         lanes.prepare().await?;
         Ok(Grader { test_set: lanes.test_set.get().cloned().unwrap_or_default(), lanes })
     }
@@ -105,7 +109,7 @@ impl Client {
 /// A test set that a worker has accepted.
 pub struct Grader {
     test_set: pb::TestSet,
-    lanes: Lanes<pb::Report>,
+    lanes: Lanes,
 }
 
 impl Grader {
@@ -120,13 +124,13 @@ impl Grader {
         submissions: impl Stream<Item = pb::Submission> + Send + 'static,
     ) -> Replies<pb::Report> {
         let empty = Chunk::of_submissions(self.test_set.test_ids.len());
-        one_by_one(self.grade_chunks(chunks(submissions, empty)))
+        one_by_one(self.lanes.run(chunks(submissions, empty)))
     }
 
     pub(crate) fn grade_chunks<T: Send + 'static>(
         self,
         chunks: impl Stream<Item = (T, Chunk)> + Send + 'static,
-    ) -> Replies<(T, Vec<pb::Report>)> {
+    ) -> Replies<(T, Vec<Marks>)> {
         self.lanes.run(chunks)
     }
 }

@@ -11,7 +11,8 @@ use tokio_util::task::AbortOnDropHandle;
 use super::chunk::{Chunk, Sealed};
 use super::dial::Dialer;
 use super::error::Error;
-use super::lane::{Lane, Reply};
+use super::lane::Lane;
+use super::reply::Reply;
 use super::retry::Backoff;
 use crate::limits::MIB;
 use crate::wire::pb;
@@ -24,22 +25,23 @@ const LANE_TEST_SETS: usize = 16;
 /// What comes back from a batch, in order. An error is the last item.
 pub type Replies<T> = BoxStream<'static, Result<T, Error>>;
 
-pub(super) struct Lanes<R> {
+pub(super) struct Lanes {
     dialer: Dialer,
+    rpc: &'static str,
     /// For `Grade`, the requests that send the test set.
     opening: Vec<Bytes>,
     lane_bytes: usize,
     /// The first worker's acknowledgement of the test set.
     pub test_set: OnceLock<pb::TestSet>,
-    idle: Mutex<Vec<Lane<R>>>,
+    idle: Mutex<Vec<Lane>>,
 }
 
-impl<R: Reply> Lanes<R> {
-    pub fn new(dialer: Dialer, opening: Vec<Bytes>) -> Self {
+impl Lanes {
+    pub fn new(dialer: Dialer, rpc: &'static str, opening: Vec<Bytes>) -> Self {
         let opening_bytes: usize = opening.iter().map(Bytes::len).sum();
         let lane_bytes =
             if dialer.remote { LANE_BYTES.max(LANE_TEST_SETS * opening_bytes) } else { usize::MAX };
-        Self { dialer, opening, lane_bytes, test_set: OnceLock::new(), idle: Mutex::default() }
+        Self { dialer, rpc, opening, lane_bytes, test_set: OnceLock::new(), idle: Mutex::default() }
     }
 
     /// Opens the first lane now, to hear what the worker makes of the test set.
@@ -47,14 +49,15 @@ impl<R: Reply> Lanes<R> {
         let mut backoff = Backoff::new(self.dialer.options.retries);
         loop {
             match self.open().await {
-                Ok(lane) => return self.retire(lane).await,
+                Ok(lane) => break self.idle().push(lane),
                 Err(error) => backoff.after(error).await?,
             }
         }
+        Ok(())
     }
 
     /// The replies to each chunk, in order, each with its chunk's tag. An error is the last item.
-    pub fn run<T: Send + 'static>(
+    pub fn run<T: Send + 'static, R: Reply>(
         self,
         chunks: impl Stream<Item = (T, Chunk)> + Send + 'static,
     ) -> Replies<(T, Vec<R>)> {
@@ -74,7 +77,7 @@ impl<R: Reply> Lanes<R> {
         let close = async move {
             let idle = std::mem::take(&mut *closing.idle());
             stream::iter(
-                future::try_join_all(idle.into_iter().map(Lane::close)).await.err().map(Err),
+                future::try_join_all(idle.into_iter().map(Lane::close::<R>)).await.err().map(Err),
             )
         };
         let replies = chunks.map(start).buffered(streams).chain(close.flatten_stream()).boxed();
@@ -87,7 +90,7 @@ impl<R: Reply> Lanes<R> {
         until_error.boxed()
     }
 
-    async fn carry(self: Arc<Self>, chunk: Sealed) -> Result<Vec<R>, Error> {
+    async fn carry<R: Reply>(self: Arc<Self>, chunk: Sealed) -> Result<Vec<R>, Error> {
         let mut replies = Vec::with_capacity(chunk.count());
         let mut backoff = Backoff::new(self.dialer.options.retries);
         while replies.len() < chunk.count() {
@@ -100,7 +103,7 @@ impl<R: Reply> Lanes<R> {
                     None => self.open().await?,
                 };
                 lane.exchange(&chunk, &mut replies).await?;
-                self.retire(lane).await
+                self.retire::<R>(lane).await
             };
             let Err(error) = attempt.await else { break };
             if replies.len() > before {
@@ -114,8 +117,8 @@ impl<R: Reply> Lanes<R> {
         Ok(replies)
     }
 
-    async fn open(&self) -> Result<Lane<R>, Error> {
-        let mut lane = Lane::open(&self.dialer, self.opening.clone()).await?;
+    async fn open(&self) -> Result<Lane, Error> {
+        let mut lane = Lane::open(&self.dialer, self.rpc, self.opening.clone()).await?;
         if !self.opening.is_empty() {
             let test_set = pb::GradeResponse::decode(lane.response().await?)?.test_set;
             let test_set =
@@ -130,15 +133,15 @@ impl<R: Reply> Lanes<R> {
     }
 
     /// Keeps a lane for the next chunk, or closes it if it has carried enough.
-    async fn retire(&self, lane: Lane<R>) -> Result<(), Error> {
+    async fn retire<R: Reply>(&self, lane: Lane) -> Result<(), Error> {
         if lane.carried >= self.lane_bytes {
-            return lane.close().await;
+            return lane.close::<R>().await;
         }
         self.idle().push(lane);
         Ok(())
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Lane<R>>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Lane>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -30,6 +30,7 @@ mod dial;
 mod error;
 mod lane;
 mod lanes;
+mod reply;
 mod retry;
 
 pub use api::{Client, Grader};

@@ -2,7 +2,8 @@
 
 use super::error::{CaseError, quoted};
 use super::test_set::{Group, TestSet};
-use super::verdict::{Judgement, Output, Verdict, judge};
+use super::verdict::{Judgement, Output, Verdict, judge, judge_rows};
+use crate::problems::{Answer, Table};
 
 /// The verdicts so far on one submission to one test set.
 #[derive(Debug, Clone)]
@@ -22,6 +23,20 @@ impl Sheet {
 
     /// Judges the output for one test.
     pub fn record(&mut self, set: &TestSet, test_id: &str, output: &Output<'_>) {
+        self.enter(set, test_id, |answer, detailed| judge(answer, output, detailed));
+    }
+
+    /// Judges an output that has already been read as rows.
+    pub fn record_rows(&mut self, set: &TestSet, test_id: &str, rows: &Table) {
+        self.enter(set, test_id, |answer, detailed| judge_rows(answer, rows, detailed));
+    }
+
+    fn enter(
+        &mut self,
+        set: &TestSet,
+        test_id: &str,
+        judge: impl FnOnce(&Answer, bool) -> Judgement,
+    ) {
         if self.error.is_some() {
             return;
         }
@@ -31,7 +46,7 @@ impl Sheet {
                 "there are two outputs for test"
             }
             Some(position) => {
-                let judgement = judge(&set.tests()[position].answer, output, self.detailed);
+                let judgement = judge(&set.tests()[position].answer, self.detailed);
                 (self.judgements[position], self.next) = (Some(judgement), position + 1);
                 return;
             }

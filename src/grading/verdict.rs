@@ -9,7 +9,7 @@ use crate::limits::MAX_TEXT_BYTES;
 use crate::problems::apps::Apps;
 use crate::problems::ball::Ball;
 use crate::problems::frame::Frame;
-use crate::problems::{Answer, Problem};
+use crate::problems::{Answer, Problem, Table};
 
 /// What a contestant's program returned.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -88,27 +88,40 @@ impl Judgement {
 /// Compares an output with the answer by value, and gives the reason if `detailed`.
 pub fn judge(answer: &Answer, output: &Output<'_>, detailed: bool) -> Judgement {
     match (output, answer) {
-        (Output::Printed(text), Answer::Apps(answer)) => compare::<Apps>(answer, text, detailed),
-        (Output::Printed(text), Answer::Ball(answer)) => compare::<Ball>(answer, text, detailed),
-        (Output::Printed(text), Answer::Frame(answer)) => compare::<Frame>(answer, text, detailed),
+        (Output::Printed(text), Answer::Apps(answer)) => read::<Apps>(answer, text, detailed),
+        (Output::Printed(text), Answer::Ball(answer)) => read::<Ball>(answer, text, detailed),
+        (Output::Printed(text), Answer::Frame(answer)) => read::<Frame>(answer, text, detailed),
         (Output::Failure(word), _) => Judgement::new(Verdict::FailedRun, detailed, || word),
         (Output::Oversized, _) => Judgement::new(Verdict::MalformedOutput, detailed, too_large),
         (Output::Missing, _) => Judgement::new(Verdict::MissingOutput, false, String::new),
     }
 }
 
-fn compare<P: Problem<Printed: Printed>>(
+/// Like [`judge`], for an output that has already been read as rows.
+pub(super) fn judge_rows(answer: &Answer, rows: &Table, detailed: bool) -> Judgement {
+    match answer {
+        Answer::Apps(answer) => compare::<Apps>(answer, rows, detailed),
+        Answer::Frame(answer) => compare::<Frame>(answer, rows, detailed),
+        Answer::Ball(_) => {
+            Judgement::new(Verdict::MalformedOutput, detailed, || "an array is not an integer")
+        }
+    }
+}
+
+fn read<P: Problem<Printed: Printed>>(
     answer: &P::Answer,
     text: &[u8],
     detailed: bool,
 ) -> Judgement {
     match P::Printed::read(text) {
-        Ok(printed) if P::matches(answer, &printed) => {
-            Judgement::new(Verdict::Accepted, false, String::new)
-        }
-        Ok(printed) => {
-            Judgement::new(Verdict::WrongAnswer, detailed, || P::difference(answer, &printed))
-        }
+        Ok(printed) => compare::<P>(answer, &printed, detailed),
         Err(cause) => Judgement::new(Verdict::MalformedOutput, detailed, || cause),
     }
+}
+
+fn compare<P: Problem>(answer: &P::Answer, printed: &P::Printed, detailed: bool) -> Judgement {
+    if P::matches(answer, printed) {
+        return Judgement::new(Verdict::Accepted, false, String::new);
+    }
+    Judgement::new(Verdict::WrongAnswer, detailed, || P::difference(answer, printed))
 }

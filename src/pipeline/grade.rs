@@ -182,9 +182,7 @@ impl Grader {
         };
         let mut id = Cow::default();
         let read = guarded(|| {
-            submission::read(message, &mut id, |test, output| {
-                sheet.record(&self.set, test, &output)
-            })?;
+            submission::mark(message, &mut id, &self.set, &mut sheet)?;
             check_id("the id", &id)?;
             earlier_id.filter(|earlier| *earlier != id).map_or(Ok(()), |earlier| {
                 Err(CaseError::invalid(format!(

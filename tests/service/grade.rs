@@ -88,6 +88,40 @@ async fn groups_earn_all_or_nothing_and_a_bad_submission_costs_only_itself() {
     assert_eq!(responses.last().unwrap().summary, Some(summary));
 }
 
+/// A submission is read in one pass if it can be, and otherwise output by output.
+#[tokio::test]
+async fn a_json_output_gets_its_verdict_whatever_is_beside_it() {
+    use Verdict::{Accepted, FailedRun, MalformedOutput, MissingOutput, WrongAnswer};
+    let frame = Case::Frame { n: 5, build_frame: vec![[0, 0, 0, 1]] };
+    let tests = vec![pb::TestCase { id: "f".into(), ..frame.typed() }, test("b", 4, "", None)];
+    let outputs = [
+        ("[[0, 0, 0]]", [Accepted, MalformedOutput]),
+        (r#""0 0 0\n""#, [Accepted, MalformedOutput]),
+        ("4", [WrongAnswer, Accepted]),
+        (r#""4""#, [WrongAnswer, Accepted]),
+        ("-4", [WrongAnswer; 2]),
+        ("[]", [WrongAnswer, MalformedOutput]),
+        ("[[0, 0, 99999999999999999999]]", [WrongAnswer, MalformedOutput]),
+        ("[[0, 0, 0.0]]", [MalformedOutput; 2]),
+        ("4e0", [MalformedOutput; 2]),
+        ("true", [MalformedOutput; 2]),
+        (r#""\ud800""#, [MalformedOutput; 2]),
+        (r#"{"failure": 1}"#, [MalformedOutput; 2]),
+        (r#"{"failure": "oom", "note": 1}"#, [FailedRun; 2]),
+        ("null", [MissingOutput; 2]),
+    ];
+    let pairs: Vec<_> = outputs.iter().flat_map(|f| outputs.iter().map(move |b| (f, b))).collect();
+    let submissions = pairs.iter().map(|((f, _), (b, _))| pb::Submission {
+        json: Some(format!(r#"{{"outputs": {{"f": {f}, "b": {b}}}}}"#)),
+        ..Default::default()
+    });
+    let (responses, _) = grade(&Worker::start(""), vec![whole(tests, submissions.collect())]).await;
+    let reports = responses.iter().flat_map(|response| &response.reports);
+    let verdicts = reports.map(|report| [0, 1].map(|test| score(report).verdicts[test].verdict()));
+    let expected = pairs.iter().map(|((_, f), (_, b))| [f[0], b[1]]);
+    assert_eq!(verdicts.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
+}
+
 #[tokio::test]
 async fn a_live_contest_gets_each_report_at_once_and_detail_only_on_request() {
     let worker = Worker::start("");

@@ -1,14 +1,15 @@
 //! Writes reports, as JSON Lines or as a score sheet.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::spreadsheet::Spreadsheet;
 use super::summary::Summary;
 use crate::cli::batch::{self, Printer, Totals, add_key, add_string, close_line, open_line};
-use crate::grading::{ErrorCode, Verdict};
+use crate::grading::ErrorCode;
 use crate::wire::json::write_string;
-use crate::wire::pb::{self, report::Outcome};
+use crate::wire::pb;
+use crate::wire::protobuf::marks::Marks;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Format {
@@ -20,6 +21,9 @@ pub(super) enum Format {
 
 pub(super) struct Reports {
     set: pb::TestSet,
+    /// The tests' ids and the groups' names as JSON keys, which every line repeats.
+    test_keys: Vec<Vec<u8>>,
+    group_keys: Vec<Vec<u8>>,
     detail: bool,
     sheet: Option<Spreadsheet>,
     summary: Summary,
@@ -27,8 +31,20 @@ pub(super) struct Reports {
 
 impl Reports {
     pub fn new(set: pb::TestSet, format: Format, detail: bool) -> Self {
-        let sheet = matches!(format, Format::Csv).then(|| Spreadsheet::new(&set, detail));
-        Self { summary: Summary::new(&set), set, detail, sheet }
+        let key = |name: &String| {
+            let mut key = Vec::new();
+            write_string(&mut key, name);
+            key.push(b':');
+            key
+        };
+        Self {
+            test_keys: set.test_ids.iter().map(key).collect(),
+            group_keys: set.groups.iter().map(|group| key(&group.name)).collect(),
+            detail,
+            sheet: matches!(format, Format::Csv).then(|| Spreadsheet::new(&set, detail)),
+            summary: Summary::new(&set),
+            set,
+        }
     }
 
     /// What comes before the first report.
@@ -40,30 +56,22 @@ impl Reports {
         self.summary.render(&self.set, totals)
     }
 
-    fn json_line(&self, out: &mut Vec<u8>, id: &str, score: &pb::Score, verdicts: &[Verdict]) {
+    fn json_line(&self, out: &mut Vec<u8>, id: &str, marks: &Marks) {
         open_line(out, id);
         add_key(out, "points");
-        write_number(out, score.points);
+        write_number(out, &marks.points);
         add_key(out, "max_points");
-        write_number(out, score.max_points);
-        let tests = || score.verdicts.iter().map(|test| &*test.test_id);
-        add_object(out, "verdicts", tests().zip(verdicts), |out, verdict| {
-            write_string(out, verdict.name())
+        write_number(out, &self.set.max_points);
+        add_object(out, "verdicts", self.test_keys.iter().zip(&marks.verdicts), |out, verdict| {
+            out.push(b'"');
+            out.extend_from_slice(verdict.name().as_bytes());
+            out.push(b'"');
         });
-        add_object(
-            out,
-            "groups",
-            score.groups.iter().map(|group| (&*group.name, group.points)),
-            write_number,
-        );
+        add_object(out, "groups", self.group_keys.iter().zip(&marks.groups), write_number);
         if self.detail {
-            let details = tests().zip(score.verdicts.iter().map(|test| &*test.detail));
-            add_object(
-                out,
-                "details",
-                details.filter(|(_, detail)| !detail.is_empty()),
-                write_string,
-            );
+            let details =
+                marks.details.iter().map(|(test, text)| (&self.test_keys[*test], &**text));
+            add_object(out, "details", details, write_string);
         }
         add_string(out, "digest", &self.set.digest);
         close_line(out);
@@ -71,28 +79,23 @@ impl Reports {
 }
 
 impl Printer for Reports {
-    type Reply = pb::Report;
+    type Reply = Marks;
     const NOUN: &'static str = "submissions";
 
-    fn split(report: &mut pb::Report) -> (String, Option<pb::CaseError>) {
-        let error = match &mut report.outcome {
-            Some(Outcome::Error(error)) => Some(std::mem::take(error)),
-            _ => None,
-        };
-        (std::mem::take(&mut report.id), error)
+    fn split(marks: &mut Marks) -> (String, Option<pb::CaseError>) {
+        (std::mem::take(&mut marks.id), marks.error.take())
     }
 
-    fn success(&mut self, out: &mut Vec<u8>, id: &str, report: &pb::Report) -> Result<()> {
-        let Some(Outcome::Score(score)) = &report.outcome else {
-            bail!("the report on {id:?} has no score")
-        };
-        let verdicts: Option<Vec<Verdict>> =
-            score.verdicts.iter().map(|test| test.verdict().known()).collect();
-        let verdicts = verdicts.with_context(|| format!("a verdict on {id:?} is unknown"))?;
-        self.summary.add(score.points, &verdicts);
+    fn success(&mut self, out: &mut Vec<u8>, id: &str, marks: &Marks) -> Result<()> {
+        ensure!(
+            (marks.verdicts.len(), marks.groups.len())
+                == (self.test_keys.len(), self.group_keys.len()),
+            "the report on {id:?} does not cover the test set"
+        );
+        self.summary.add(marks.points, &marks.verdicts);
         match &self.sheet {
-            Some(sheet) => sheet.score_row(out, id, score, &verdicts)?,
-            None => self.json_line(out, id, score, &verdicts),
+            Some(sheet) => sheet.score_row(out, id, marks)?,
+            None => self.json_line(out, id, marks),
         }
         Ok(())
     }
@@ -112,14 +115,14 @@ impl Printer for Reports {
     }
 }
 
-fn write_number(out: &mut Vec<u8>, number: u32) {
+fn write_number(out: &mut Vec<u8>, &number: &u32) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
 fn add_object<'a, T>(
     out: &mut Vec<u8>,
     key: &str,
-    entries: impl Iterator<Item = (&'a str, T)>,
+    entries: impl Iterator<Item = (&'a Vec<u8>, T)>,
     write: impl Fn(&mut Vec<u8>, T),
 ) {
     add_key(out, key);
@@ -128,8 +131,7 @@ fn add_object<'a, T>(
         if index > 0 {
             out.push(b',');
         }
-        write_string(out, name);
-        out.push(b':');
+        out.extend_from_slice(name);
         write(out, value);
     }
     out.push(b'}');

@@ -5,14 +5,15 @@ use std::borrow::Cow;
 use anyhow::Result;
 use csv::{Terminator, WriterBuilder};
 
-use crate::grading::Verdict;
 use crate::wire::pb;
+use crate::wire::protobuf::marks::Marks;
 
 /// Without it Excel reads the file in a legacy code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub(super) struct Spreadsheet {
     headings: Vec<String>,
+    max_points: u32,
     digest: String,
     detail: bool,
 }
@@ -24,7 +25,7 @@ impl Spreadsheet {
         headings.extend(set.test_ids.iter().map(|id| format!("test:{id}")));
         headings.extend(set.test_ids.iter().filter(|_| detail).map(|id| format!("detail:{id}")));
         headings.extend(["digest", "error"].map(Into::into));
-        Self { headings, digest: set.digest.clone(), detail }
+        Self { headings, max_points: set.max_points, digest: set.digest.clone(), detail }
     }
 
     pub fn header(&self) -> Result<Vec<u8>> {
@@ -33,21 +34,17 @@ impl Spreadsheet {
         Ok(out)
     }
 
-    pub fn score_row(
-        &self,
-        out: &mut Vec<u8>,
-        id: &str,
-        score: &pb::Score,
-        verdicts: &[Verdict],
-    ) -> Result<()> {
-        let points = [score.points, score.max_points]
-            .into_iter()
-            .chain(score.groups.iter().map(|group| group.points));
+    pub fn score_row(&self, out: &mut Vec<u8>, id: &str, marks: &Marks) -> Result<()> {
+        let points = [&marks.points, &self.max_points].into_iter().chain(&marks.groups);
+        let mut details = vec![Cow::default(); if self.detail { marks.verdicts.len() } else { 0 }];
+        for (test, text) in marks.details.iter().filter(|_| self.detail) {
+            details[*test] = as_text(text);
+        }
         let row = [as_text(id)]
             .into_iter()
             .chain(points.map(|points| points.to_string().into()))
-            .chain(verdicts.iter().map(|verdict| verdict.name().into()))
-            .chain(score.verdicts.iter().filter(|_| self.detail).map(|test| as_text(&test.detail)))
+            .chain(marks.verdicts.iter().map(|verdict| verdict.name().into()))
+            .chain(details)
             .chain([as_text(&self.digest), "".into()]);
         write_row(out, row)
     }

@@ -4,7 +4,9 @@ use super::board::Board;
 use crate::problems::table::{Shown, Table};
 
 pub(super) fn matches(answer: &Board, printed: &Table) -> bool {
-    wrong_shape(answer, printed).is_none() && wrong_cells(answer, printed).next().is_none()
+    printed.height() == answer.rows()
+        && printed.first_row_not(answer.columns()).is_none()
+        && wrong_cells(answer, printed).count() == 0
 }
 
 pub(super) fn difference(answer: &Board, printed: &Table) -> String {

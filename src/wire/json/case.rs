@@ -6,6 +6,7 @@ use std::fmt;
 use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::output::spelled;
 use super::values::{self, Text, find_id, read_object};
 use crate::grading::{Case, CaseError, Integer, Rows, Source, json_cause, quoted};
 use crate::problems::{Kind, Limits, Parameters, Table};
@@ -179,10 +180,8 @@ impl<'a> Object<'a> {
                         "the case has both expected and result, which mean the same",
                     ));
                 }
-                "expected" | "result" if expected.is_none() => {
-                    *expected = Some(values::output(value))
-                }
-                "output" if output.is_none() => *output = Some(values::output(value)),
+                "expected" | "result" if expected.is_none() => *expected = Some(spelled(value)),
+                "output" if output.is_none() => *output = Some(spelled(value)),
                 "group" if scoring.group.is_empty() => match values::name(key, value) {
                     Ok(group) => scoring.group = group,
                     Err(error) => scoring.error = Some(error),

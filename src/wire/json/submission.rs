@@ -2,21 +2,56 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::marker::PhantomData;
 
+use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::output::{self, Parsed};
 use super::values::{self, Text, find_id, read_object};
-use crate::grading::{CaseError, Output, json_cause};
+use crate::grading::{CaseError, Output, Sheet, TestSet, json_cause};
+use crate::limits::MAX_OUTPUT_BYTES;
 
-/// Hands each test's id and output to `record`, and sets `id` if it is still empty.
+/// Judges each output onto `sheet`, and sets `id` if it is still empty.
+pub fn mark_submission<'a>(
+    text: &'a str,
+    id: &mut Cow<'a, str>,
+    set: &TestSet,
+    sheet: &mut Sheet,
+) -> Result<(), CaseError> {
+    // Finding an output's end costs as much as parsing it, so first try to do both in one pass.
+    // That fails on any output whose verdict depends on its spelling or its length.
+    let mut tried = sheet.clone();
+    let mark = |test: &str, output| match output {
+        Parsed::Rows(rows) => tried.record_rows(set, test, &rows),
+        Parsed::Other(output) => tried.record(set, test, &output),
+    };
+    if text.len() <= MAX_OUTPUT_BYTES && read(text, id, mark).is_ok() {
+        *sheet = tried;
+        return Ok(());
+    }
+    read_submission(text, id, |test, output| sheet.record(set, test, &output))
+}
+
+/// Hands each test's id and output, as spelled, to `record`, and sets `id` if it is still empty.
 pub fn read_submission<'a>(
     text: &'a str,
     id: &mut Cow<'a, str>,
-    record: impl FnMut(&str, Output<'a>),
+    mut record: impl FnMut(&str, Output<'a>),
 ) -> Result<(), CaseError> {
-    let mut stated_id = None;
-    let parsed = read_object(text, Submission { id: &mut stated_id, outputs: Outputs(record) });
+    read(text, id, |test, value: Option<_>| {
+        record(test, value.map_or(Output::Missing, output::spelled))
+    })
+}
+
+fn read<'a, V: Deserialize<'a>>(
+    text: &'a str,
+    id: &mut Cow<'a, str>,
+    record: impl FnMut(&str, V),
+) -> Result<(), CaseError> {
+    let (mut stated_id, outputs) = (None, Outputs(record, PhantomData));
+    let parsed = read_object(text, Submission { id: &mut stated_id, outputs });
     if id.is_empty() {
         *id = match stated_id.flatten() {
             Some(stated) => values::name("id", stated)?,
@@ -27,13 +62,13 @@ pub fn read_submission<'a>(
     parsed.map_err(|error| CaseError::invalid(json_cause(&error)))
 }
 
-struct Submission<'s, 'a, F> {
+struct Submission<'s, 'a, O> {
     /// Whether the key was seen, and its value unless that is `null`.
     id: &'s mut Option<Option<&'a RawValue>>,
-    outputs: Outputs<F>,
+    outputs: O,
 }
 
-impl<'a, F: FnMut(&str, Output<'a>)> Visitor<'a> for Submission<'_, 'a, F> {
+impl<'a, O: DeserializeSeed<'a>> Visitor<'a> for Submission<'_, 'a, O> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -59,9 +94,9 @@ impl<'a, F: FnMut(&str, Output<'a>)> Visitor<'a> for Submission<'_, 'a, F> {
     }
 }
 
-struct Outputs<F>(F);
+struct Outputs<F, V>(F, PhantomData<V>);
 
-impl<'a, F: FnMut(&str, Output<'a>)> DeserializeSeed<'a> for Outputs<F> {
+impl<'a, F: FnMut(&str, V), V: Deserialize<'a>> DeserializeSeed<'a> for Outputs<F, V> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -69,7 +104,7 @@ impl<'a, F: FnMut(&str, Output<'a>)> DeserializeSeed<'a> for Outputs<F> {
     }
 }
 
-impl<'a, F: FnMut(&str, Output<'a>)> Visitor<'a> for Outputs<F> {
+impl<'a, F: FnMut(&str, V), V: Deserialize<'a>> Visitor<'a> for Outputs<F, V> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -77,8 +112,8 @@ impl<'a, F: FnMut(&str, Output<'a>)> Visitor<'a> for Outputs<F> {
     }
 
     fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<(), A::Error> {
-        while let Some((Text(test_id), value)) = map.next_entry::<_, Option<&RawValue>>()? {
-            self.0(&test_id, value.map_or(Output::Missing, values::output));
+        while let Some((Text(test_id), value)) = map.next_entry()? {
+            self.0(&test_id, value);
         }
         Ok(())
     }

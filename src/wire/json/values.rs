@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::Visitor;
 use serde_json::value::RawValue;
 
-use crate::grading::{CaseError, Output, clip};
+use crate::grading::{CaseError, clip};
 
 /// A string, borrowed unless it has escapes.
 #[derive(Deserialize)]
@@ -23,7 +23,7 @@ pub(super) fn read_object<'a, V: Visitor<'a>>(
 }
 
 /// The text of a string value.
-fn string(value: &RawValue) -> Option<Cow<'_, str>> {
+pub(super) fn string(value: &RawValue) -> Option<Cow<'_, str>> {
     let inner = value.get().strip_prefix('"')?.strip_suffix('"')?;
     if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
         return Some(inner.into());
@@ -46,24 +46,6 @@ pub(super) fn integer(key: &str, value: &RawValue) -> Result<i64, CaseError> {
 #[cold]
 fn unexpected(key: &str, value: &RawValue, expected: &str) -> CaseError {
     CaseError::invalid(format!("{key} is {}, expected {expected}", clip(value.get(), 60)))
-}
-
-/// An output: a string of printed text, a failure, or any other value, which is judged as spelled.
-pub(super) fn output(value: &RawValue) -> Output<'_> {
-    #[derive(Deserialize)]
-    struct Failure {
-        failure: String,
-    }
-
-    match string(value) {
-        Some(Cow::Borrowed(text)) => Output::text(text),
-        Some(Cow::Owned(text)) => Output::Printed(text.into_bytes().into()),
-        None if value.get().starts_with('{') => serde_json::from_str(value.get())
-            .map_or(Output::text(value.get()), |Failure { failure }| {
-                Output::Failure(failure.into())
-            }),
-        None => Output::text(value.get()),
-    }
 }
 
 /// The id of an object, whatever is wrong with its other values.

@@ -3,6 +3,7 @@
 pub mod case;
 pub mod explain;
 pub mod items;
+pub mod marks;
 pub mod report;
 pub mod result;
 pub mod submission;

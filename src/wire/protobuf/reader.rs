@@ -81,7 +81,7 @@ impl<'a> Field<'a> {
     }
 
     #[inline]
-    fn varint(self) -> Result<u64, Undecodable> {
+    pub fn varint(self) -> Result<u64, Undecodable> {
         match self.value {
             Value::Varint(value) => Ok(value),
             _ => Err(Undecodable::WrongType(self.tag)),

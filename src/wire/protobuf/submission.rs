@@ -5,15 +5,16 @@ use std::borrow::Cow;
 use super::case::merge_output;
 use super::reader::Fields;
 use super::writer::Writer;
-use crate::grading::{CaseError, Output};
+use crate::grading::{CaseError, Output, Sheet, TestSet};
 use crate::wire::json;
 use crate::wire::tags::{self, Submission, TestOutput};
 
-/// Hands each test's id and output to `record`. After an error `id` is still set, if it could be read.
-pub fn read<'a>(
+/// Judges each output onto `sheet`. After an error `id` is still set, if it could be read.
+pub fn mark<'a>(
     message: &'a [u8],
     id: &mut Cow<'a, str>,
-    mut record: impl FnMut(&str, Output<'a>),
+    set: &TestSet,
+    sheet: &mut Sheet,
 ) -> Result<(), CaseError> {
     let (mut fields, mut json) = (Fields::new(message), None);
     while let Some(field) = fields.read()? {
@@ -29,12 +30,12 @@ pub fn read<'a>(
                         _ => {}
                     }
                 }
-                record(test_id, output);
+                sheet.record(set, test_id, &output);
             }
             _ => {}
         }
     }
-    json.map_or(Ok(()), |json| json::read_submission(json, id, record))
+    json.map_or(Ok(()), |json| json::mark_submission(json, id, set, sheet))
 }
 
 /// Adds one test's output to a submission.

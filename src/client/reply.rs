@@ -1,0 +1,49 @@
+//! What the streaming RPCs send back.
+
+use bytes::Bytes;
+use prost::Message;
+
+use super::error::Error;
+use crate::wire::pb;
+use crate::wire::protobuf::marks::{self, Marks};
+
+/// The reply to one item.
+pub(super) trait Reply: Sized + Send + 'static {
+    /// The replies in one response, and the count of all if it is the summary.
+    fn unpack(response: Bytes) -> Result<(Vec<Self>, Option<u64>), Error>;
+
+    /// Its item's position.
+    fn index(&mut self) -> &mut u64;
+}
+
+impl Reply for pb::CaseResult {
+    fn unpack(response: Bytes) -> Result<(Vec<Self>, Option<u64>), Error> {
+        let response = pb::EvaluateResponse::decode(&*response)?;
+        Ok((response.results, response.summary.map(|summary| summary.cases)))
+    }
+
+    fn index(&mut self) -> &mut u64 {
+        &mut self.index
+    }
+}
+
+impl Reply for pb::Report {
+    fn unpack(response: Bytes) -> Result<(Vec<Self>, Option<u64>), Error> {
+        let response = pb::GradeResponse::decode(&*response)?;
+        Ok((response.reports, response.summary.map(|summary| summary.submissions)))
+    }
+
+    fn index(&mut self) -> &mut u64 {
+        &mut self.index
+    }
+}
+
+impl Reply for Marks {
+    fn unpack(response: Bytes) -> Result<(Vec<Self>, Option<u64>), Error> {
+        marks::read(&response).map_err(|cause| Error::Protocol(cause.to_string()))
+    }
+
+    fn index(&mut self) -> &mut u64 {
+        &mut self.index
+    }
+}

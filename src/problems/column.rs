@@ -78,7 +78,11 @@ impl<'a> Column<'a> {
                 let offsets = words.iter().map(|&w| u32::from_le_bytes(w).wrapping_sub(rule.min));
                 dispatch!(Level::new(), _ => offsets.fold(0, u32::max)) <= rule.max - rule.min
             }
-            Self::Wide { cells, stride } => cells.iter().step_by(*stride).all(|&v| rule.allows(v)),
+            Self::Wide { cells, stride } => {
+                let offsets =
+                    cells.iter().step_by(*stride).map(|v| v.wrapping_sub(rule.min.into()) as u64);
+                offsets.fold(0, u64::max) <= (rule.max - rule.min).into()
+            }
         };
         if surely_fits { None } else { self.find_outside(rule) }
     }
@@ -121,10 +125,13 @@ impl<'a> Column<'a> {
         }
     }
 
-    fn convert<T: Copy + Default>(&self, convert: impl Fn(u32) -> T) -> Vec<T> {
-        let mut converted = vec![T::default(); self.len()];
-        self.zip_into(&mut converted, |slot, value| *slot = convert(value));
-        converted
+    fn convert<T>(&self, convert: impl Fn(u32) -> T) -> Vec<T> {
+        match self {
+            Self::Wide { cells, stride } => {
+                cells.iter().step_by(*stride).map(|&v| convert(v as u32)).collect()
+            }
+            _ => self.values().map(|value| convert(value as u32)).collect(),
+        }
     }
 }
 

@@ -92,11 +92,11 @@ impl Interval {
         self.low == 0 && self.high == self.last
     }
 
-    /// Whether moves that total `down` towards 0 and `up` away from it can be undone, in any
-    /// order, without an end that is off the walls reaching one.
+    /// Whether every shift from `least` to `most` can be undone without an end that is off the
+    /// walls reaching one.
     #[inline]
-    pub fn clears_walls(self, down: i64, up: i64) -> bool {
-        let clear = |end: i64| end - up > 0 && end + down < self.last;
+    pub fn clears_walls(self, least: i64, most: i64) -> bool {
+        let clear = |end: i64| end - most > 0 && end - least < self.last;
         (self.low == 0 || clear(self.low)) && (self.high == self.last || clear(self.high))
     }
 }

@@ -43,7 +43,9 @@ ROUND_SECONDS = 0.3
 def build() -> Path:
     """Compiles the peer and the Python messages once per version of their sources."""
     schema = sorted(PROTO.rglob("*.proto"))
-    sources = b"".join(path.read_bytes() for path in (*schema, HERE / "peer.cc", HERE / "workloads.py"))
+    sources = b"".join(
+        path.read_bytes() for path in (*schema, HERE / "peer.cc", HERE / "workloads.py")
+    )
     cache = PROTO.parent / "target" / "peer" / hashlib.sha256(sources).hexdigest()[:12]
     if not (cache / "peer").exists():
         cache.mkdir(parents=True, exist_ok=True)
@@ -54,7 +56,11 @@ def build() -> Path:
             g++ -O3 -march=native -DNDEBUG -flto=auto -I. "$3" gridjudge/v1/*.cc \
                 $(pkg-config --libs grpc++ protobuf) -o peer
         """
-        subprocess.run(["bash", "-ec", script, "build", sys.executable, PROTO, HERE / "peer.cc"], cwd=cache, check=True)
+        subprocess.run(
+            ["bash", "-ec", script, "build", sys.executable, PROTO, HERE / "peer.cc"],
+            cwd=cache,
+            check=True,
+        )
     return cache
 
 
@@ -63,13 +69,19 @@ def typed(pb: Any, case: workloads.Case) -> Any:
         rows = case["board"]
         board = pb.Board(rows=len(rows), columns=len(rows[0]), cells=sum(rows, []))
         ids, arrows = zip(*case["commands"])
-        return pb.TestCase(id=case["id"], apps=pb.AppsInput(board=board, app_ids=ids, arrows=arrows))
+        return pb.TestCase(
+            id=case["id"], apps=pb.AppsInput(board=board, app_ids=ids, arrows=arrows)
+        )
     if "queries" in case:
         directions, distances = zip(*case["queries"])
         grid = {key: case[key] for key in "nmxy"}
-        return pb.TestCase(id=case["id"], ball=pb.BallInput(**grid, directions=directions, distances=distances))
+        return pb.TestCase(
+            id=case["id"], ball=pb.BallInput(**grid, directions=directions, distances=distances)
+        )
     xs, ys, kinds, actions = zip(*case["build_frame"])
-    return pb.TestCase(id=case["id"], frame=pb.FrameInput(n=case["n"], xs=xs, ys=ys, kinds=kinds, actions=actions))
+    return pb.TestCase(
+        id=case["id"], frame=pb.FrameInput(n=case["n"], xs=xs, ys=ys, kinds=kinds, actions=actions)
+    )
 
 
 def requests(pb: Any, cache: Path, name: str, seed: int) -> list[bytes]:
@@ -82,14 +94,16 @@ def requests(pb: Any, cache: Path, name: str, seed: int) -> list[bytes]:
                 messages.append(bytearray())
             messages[-1] += pb.EvaluateRequest(cases=[typed(pb, case)]).SerializeToString()
         path.write_bytes(pickle.dumps([bytes(message) for message in messages]))
-    return pickle.loads(path.read_bytes())
+    return list(pickle.loads(path.read_bytes()))
 
 
 class Server:
     def __init__(self, pid: int, address: str) -> None:
         channel = grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)])
         grpc.channel_ready_future(channel).result(timeout=10)
-        self._call = channel.stream_stream("/gridjudge.v1.JudgeService/Evaluate")
+        self._call: grpc.StreamStreamMultiCallable[bytes, bytes] = channel.stream_stream(
+            "/gridjudge.v1.JudgeService/Evaluate"
+        )
         self._clock = ctypes.c_int()
         ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(self._clock))
 
@@ -126,28 +140,43 @@ def serve(command: list[str]) -> Iterator[Server]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("binary", nargs="?", help="a release build of gridjudge; without it, the peer runs against itself")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "binary",
+        nargs="?",
+        help="a release build of gridjudge; without it, the peer runs against itself",
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", choices=workloads.WORKLOADS, action="append")
-    parser.add_argument("--at-least", type=float, default=0, help="exit 1 if any CPU ratio is lower")
+    parser.add_argument(
+        "--at-least", type=float, default=0, help="exit 1 if any CPU ratio is lower"
+    )
     args = parser.parse_args()
 
     cache = build()
     sys.path.insert(0, str(cache))
     pb = SimpleNamespace()
-    for file in ("apps", "ball", "frame", "case", "judge"):
-        vars(pb).update(vars(importlib.import_module(f"gridjudge.v1.{file}_pb2")))
+    for part in ("apps", "ball", "frame", "case", "judge"):
+        vars(pb).update(vars(importlib.import_module(f"gridjudge.v1.{part}_pb2")))
 
     peer_command = [str(cache / "peer"), "serve"]
     our_command = [args.binary, "serve", "--listen"] if args.binary else peer_command
     ratios = {}
-    print(f"{'us per case':12}{'peer solver':>13}{'peer CPU':>11}{'our CPU':>11}{'CPU ratio':>11}{'wall ratio':>12}")
+    print(
+        f"{'us per case':12}{'peer solver':>13}{'peer CPU':>11}{'our CPU':>11}{'CPU ratio':>11}{'wall ratio':>12}"
+    )
     with serve(peer_command) as peer, serve(our_command) as ours:
         for name in args.only or workloads.WORKLOADS:
             messages = requests(pb, cache, name, args.seed)
             expected, actual = (
-                [(r.id, r.answer) for r in pb.EvaluateResponse.FromString(b"".join(server.evaluate(messages))).results]
+                [
+                    (r.id, r.answer)
+                    for r in pb.EvaluateResponse.FromString(
+                        b"".join(server.evaluate(messages))
+                    ).results
+                ]
                 for server in (peer, ours)
             )
             if actual != expected:
@@ -162,9 +191,15 @@ def main() -> int:
             rounds = [(*peer.time(*work), *ours.time(*work)) for _ in range(ROUNDS)]
             per_case = 1e6 / (len(expected) * repeats * STREAMS)
             peer_cpu, our_cpu = (statistics.median(r[i] for r in rounds) * per_case for i in (0, 2))
-            ratios[name], wall = (statistics.median(r[i] / r[i + 2] for r in rounds) for i in (0, 1))
-            print(f"{name:12}{solver:13.2f}{peer_cpu:11.2f}{our_cpu:11.2f}{ratios[name]:10.2f}x{wall:11.2f}x")
-    print("peer CPU / our CPU:", ", ".join(f"{name} {ratio:.2f}x" for name, ratio in ratios.items()))
+            ratios[name], wall = (
+                statistics.median(r[i] / r[i + 2] for r in rounds) for i in (0, 1)
+            )
+            print(
+                f"{name:12}{solver:13.2f}{peer_cpu:11.2f}{our_cpu:11.2f}{ratios[name]:10.2f}x{wall:11.2f}x"
+            )
+    print(
+        "peer CPU / our CPU:", ", ".join(f"{name} {ratio:.2f}x" for name, ratio in ratios.items())
+    )
     return int(min(ratios.values()) < args.at_least)
 
 

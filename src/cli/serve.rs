@@ -19,7 +19,7 @@ use crate::server::{Options, Server, Tls};
 
 pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
 
-/// One I/O thread moves as many cases as this many workers solve, on a typical mix.
+/// One I/O thread moves about as many typed cases as this many workers solve, on average.
 const WORKERS_PER_IO_THREAD: usize = 4;
 
 #[derive(clap::Args)]

@@ -25,6 +25,8 @@ pub enum Fault {
     Lost,
     #[error("the caller left results unread for {} seconds; read while sending", .0.as_secs())]
     Stalled(Duration),
+    #[error("the request did not arrive within {} seconds", .0.as_secs())]
+    Unsent(Duration),
     #[error("the call's deadline passed")]
     Deadline,
     #[error("the worker is shutting down")]

@@ -1,6 +1,7 @@
 //! A call's incoming messages, numbered, with tonic's errors put in our own words.
 
 use std::error::Error;
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
@@ -35,12 +36,18 @@ fn unreadable(number: u64, status: &Status, max_bytes: usize) -> Fault {
     }
 }
 
-/// The one message of a unary call. A second would otherwise be lost silently.
-pub(super) async fn only(mut requests: Requests) -> Result<Bytes, Fault> {
+/// The one message of a unary call, which keeps its slot only for so long without sending it.
+pub(super) async fn only(mut requests: Requests, patience: Duration) -> Result<Bytes, Fault> {
     let missing = || Fault::Invalid(1, "the call ended, expected one request".into());
-    let (_, request) = requests.try_next().await?.ok_or_else(missing)?;
-    match requests.try_next().await? {
-        Some((number, _)) => Err(Fault::Invalid(number, "this method takes one request".into())),
-        None => Ok(request),
-    }
+    let read = async {
+        let (_, request) = requests.try_next().await?.ok_or_else(missing)?;
+        // A second would otherwise be lost silently.
+        match requests.try_next().await? {
+            Some((number, _)) => {
+                Err(Fault::Invalid(number, "this method takes one request".into()))
+            }
+            None => Ok(request),
+        }
+    };
+    tokio::time::timeout(patience, read).await.map_err(|_| Fault::Unsent(patience))?
 }

@@ -34,7 +34,8 @@ impl Judge {
         respond: impl FnOnce(Bytes) -> F,
     ) -> Outgoing<Bytes> {
         let call = self.gate.admit(Method::Unary(name), &request)?;
-        let work = async { respond(requests::only(self.requests(request)).await?).await };
+        let request = requests::only(self.requests(request), self.gate.options.stall);
+        let work = async { respond(request.await?).await };
         let outcome = call.in_time(work).await;
         call.finish(outcome).map(Response::new)
     }

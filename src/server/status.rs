@@ -15,7 +15,7 @@ pub(super) fn code(fault: &Fault) -> Code {
         Fault::Invalid(..) | Fault::Case(_) | Fault::Test { .. } => Code::InvalidArgument,
         Fault::TooLarge(..) => Code::ResourceExhausted,
         Fault::Lost => Code::Internal,
-        Fault::Stalled(_) => Code::Aborted,
+        Fault::Stalled(_) | Fault::Unsent(_) => Code::Aborted,
         Fault::Deadline => Code::DeadlineExceeded,
         Fault::ShuttingDown | Fault::Busy(_) => Code::Unavailable,
         Fault::Unauthenticated => Code::Unauthenticated,

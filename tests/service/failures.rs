@@ -71,6 +71,17 @@ async fn a_caller_that_never_reads_is_let_go_and_an_idle_one_is_not() {
 }
 
 #[tokio::test]
+async fn a_unary_call_needs_exactly_one_request_in_time() {
+    let worker = Worker::start("--stall-seconds 1");
+    let never = calls::raw_stream::<()>(&worker, "Solve", stream::pending()).await;
+    assert_eq!(never.unwrap_err().code(), Code::Aborted);
+    for count in [0, 2] {
+        let call = calls::raw::<()>(&worker, "Describe", vec![Vec::new(); count]).await;
+        assert_eq!(call.unwrap_err().code(), Code::InvalidArgument);
+    }
+}
+
+#[tokio::test]
 async fn work_stops_when_its_caller_cancels_or_disconnects() {
     // One request holds seconds of work.
     let heavy = request(vec![staircase(16, 10_000).typed(); 800]);

@@ -109,12 +109,20 @@ pub async fn raw<T: prost::Message + Default + 'static>(
     method: &str,
     requests: Vec<impl Into<bytes::Bytes>>,
 ) -> Result<Streaming<T>, Status> {
+    let requests: Vec<_> = requests.into_iter().map(|bytes| Raw(bytes.into())).collect();
+    raw_stream(worker, method, stream::iter(requests)).await
+}
+
+pub async fn raw_stream<T: prost::Message + Default + 'static>(
+    worker: &Worker,
+    method: &str,
+    requests: impl Stream<Item = Raw> + Send + 'static,
+) -> Result<Streaming<T>, Status> {
     let mut grpc = tonic::client::Grpc::new(worker.endpoint().connect().await.unwrap());
     grpc.ready().await.unwrap();
-    let requests: Vec<_> = requests.into_iter().map(|bytes| Raw(bytes.into())).collect();
     let path = format!("/gridjudge.v1.JudgeService/{method}").parse().unwrap();
     let codec = tonic_prost::ProstCodec::default();
-    let call = grpc.streaming(tonic::Request::new(stream::iter(requests)), path, codec);
+    let call = grpc.streaming(tonic::Request::new(requests), path, codec);
     call.await.map(tonic::Response::into_inner)
 }
 

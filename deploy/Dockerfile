@@ -1,0 +1,19 @@
+# From the project's root: docker build -f deploy/Dockerfile -t gridjudge .
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY Cargo.toml Cargo.lock build.rs ./
+COPY benches benches
+COPY proto proto
+COPY src src
+COPY tests/soak tests/soak
+RUN cargo build --release --locked
+
+FROM debian:bookworm-slim
+COPY --from=build /source/target/release/gridjudge /usr/local/bin/
+USER 65532:65532
+# Beyond loopback, the worker starts only with a token or a client CA.
+ENV GRIDJUDGE_LISTEN=0.0.0.0:50051 GRIDJUDGE_LOG_FORMAT=json
+EXPOSE 50051
+HEALTHCHECK CMD ["gridjudge", "health"]
+ENTRYPOINT ["gridjudge"]
+CMD ["serve"]

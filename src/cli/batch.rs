@@ -36,7 +36,10 @@ pub(super) trait Printer {
         id: &str,
         code: ErrorCode,
         message: &str,
-    ) -> Result<()>;
+    ) -> Result<()> {
+        error_line(out, id, code, message);
+        Ok(())
+    }
 }
 
 /// How a finished batch went.

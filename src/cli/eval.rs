@@ -12,7 +12,7 @@ use super::feed::{self, Feeder};
 use super::records::{self, Place, Visitor};
 use super::sink::Sink;
 use crate::client::Chunk;
-use crate::grading::{CaseError, ErrorCode, Verdict};
+use crate::grading::{CaseError, Verdict};
 use crate::wire::pb::case_result::Outcome;
 use crate::wire::{pb, tags};
 
@@ -135,17 +135,6 @@ impl Printer for ResultLines {
             }
         }
         close_line(out);
-        Ok(())
-    }
-
-    fn failure(
-        &mut self,
-        out: &mut Vec<u8>,
-        id: &str,
-        code: ErrorCode,
-        message: &str,
-    ) -> Result<()> {
-        batch::error_line(out, id, code, message);
         Ok(())
     }
 }

@@ -212,6 +212,9 @@ impl Lines {
                 self.state = State::Opened(place, opener.into());
                 return Ok(());
             }
+            (State::Start, Some(body)) if body.contains("\r{") => {
+                bail!("the lines end in a carriage return alone; save the file with LF or CRLF")
+            }
             (State::Opened(..), _) if !whole => {
                 bail!("this is pretty-printed JSON, not JSON Lines; {ONE_PER_LINE}")
             }

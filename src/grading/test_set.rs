@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
 
 use super::case::Case;
 use super::error::{CaseError, check_id, quoted};
@@ -82,6 +83,8 @@ pub struct TestSetBuilder {
     positions: HashMap<String, usize>,
     /// For each named group that has points, the first test that stated them.
     stated_by: HashMap<String, usize>,
+    /// Each group's name, by the form that it shares with the names that look like it.
+    spellings: HashMap<String, String>,
     answer_bytes: usize,
 }
 
@@ -108,6 +111,7 @@ impl TestSetBuilder {
             }
             Entry::Vacant(place) => place.insert(self.tests.len()),
         };
+        self.check_spelling(&test.group_name)?;
         if let Some(points) = test.stated_points.filter(|_| !test.group_name.is_empty()) {
             let first = *self.stated_by.entry(test.group_name.clone()).or_insert(self.tests.len());
             if let Some(Test { id, stated_points: Some(agreed), .. }) = self.tests.get(first)
@@ -122,6 +126,20 @@ impl TestSetBuilder {
         }
         self.tests.push(test);
         Ok(())
+    }
+
+    /// A slip in a group's name would split the group, and count its points twice.
+    fn check_spelling(&mut self, group: &str) -> Result<(), CaseError> {
+        let look = group.trim().nfkc().flat_map(char::to_lowercase).collect();
+        let first = self.spellings.entry(look).or_insert_with(|| group.into());
+        if first == group {
+            return Ok(());
+        }
+        Err(CaseError::invalid(format!(
+            "the group {} differs from {} only in case, spacing or Unicode form",
+            quoted(group),
+            quoted(first)
+        )))
     }
 
     /// Closes the set.

@@ -47,7 +47,8 @@ fn a_json_file_may_be_laid_out_in_any_way() {
 }
 
 #[test]
-fn pretty_printed_json_read_as_lines_is_named() {
+fn a_file_that_is_not_lines_is_named() {
+    gridjudge("eval -", CLEAN.replace('\n', "\r")).assert_failed("a carriage return alone");
     gridjudge("eval -", pretty()).assert_failed("this is pretty-printed JSON, not JSON Lines");
 }
 

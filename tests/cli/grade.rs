@@ -80,6 +80,14 @@ fn a_folder_is_read_as_a_sandbox_leaves_it() {
     assert_eq!(lines[0]["details"], json!({"t3": "time_limit", "t4": "invalid UTF-8 at byte 0"}));
 }
 
+#[test]
+fn a_file_name_from_macos_finds_its_korean_test() {
+    let folder = Folder::new();
+    folder.write("tests.jsonl", r#"{"id": "가", "n": 5, "build_frame": [[0,0,0,1]]}"#);
+    folder.write("runs/a/\u{1100}\u{1161}.out", "0 0 0");
+    assert_eq!(folder.gridjudge("grade --tests tests.jsonl runs").lines()[0]["points"], 1);
+}
+
 #[cfg(unix)]
 #[test]
 fn an_output_that_links_to_the_answer_earns_nothing() {

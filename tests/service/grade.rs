@@ -169,6 +169,7 @@ async fn an_unsound_test_set_stops_the_call_before_any_score() {
             with(test("e", 5, "pair", Some(20))),
             "points is 20, but test \"b\" gives group \"pair\" 30",
         ),
+        (with(test("e", 5, "Ｐair ", None)), "differs from \"pair\" only in case"),
         (with(test("e", 5, "", Some(1_000_001))), "points is 1000001"),
         (
             with(pb::TestCase { expected: Some("6".into()), ..test("e", 5, "", None) }),

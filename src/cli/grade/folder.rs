@@ -1,11 +1,12 @@
 //! Reads submissions as a sandbox leaves them: `SUBMISSION/TEST.out` and `SUBMISSION/TEST.failure`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
+use unicode_normalization::UnicodeNormalization;
 
 use super::submissions::Outputs;
 use crate::cli::feed::Feeder;
@@ -28,17 +29,39 @@ pub(super) fn list(root: &Path) -> Result<Vec<OsString>> {
     Ok(names)
 }
 
+/// The tests' ids by their composed forms. macOS decomposes Korean letters in file names.
+pub(super) struct TestIds(HashMap<String, String>);
+
+impl TestIds {
+    pub fn new(ids: &[String]) -> Self {
+        let composed = ids.iter().map(|id| (id.nfc().collect(), id.clone()));
+        // An exact match wins.
+        Self(composed.chain(ids.iter().map(|id| (id.clone(), id.clone()))).collect())
+    }
+
+    fn of(&self, file_stem: &str) -> String {
+        let id = self.0.get(file_stem).or_else(|| self.0.get(&file_stem.nfc().collect::<String>()));
+        id.map_or(file_stem, String::as_str).into()
+    }
+}
+
 /// Sends one submission. A file that cannot be read is its error, and never a lower score.
-pub(super) fn send(feeder: &mut Feeder, root: &Path, name: &OsStr, max_bytes: usize) -> Result<()> {
+pub(super) fn send(
+    feeder: &mut Feeder,
+    root: &Path,
+    name: &OsStr,
+    tests: &TestIds,
+    max_bytes: usize,
+) -> Result<()> {
     let mut outputs = Outputs::new(max_bytes);
     let read = match name.to_str() {
-        Some(_) => gather(&root.join(name), &mut outputs),
+        Some(_) => gather(&root.join(name), tests, &mut outputs),
         None => Err(CaseError::invalid("the folder's name is not UTF-8")),
     };
     outputs.send(feeder, None, &name.to_string_lossy(), read)
 }
 
-fn gather(folder: &Path, outputs: &mut Outputs) -> Result<(), CaseError> {
+fn gather(folder: &Path, tests: &TestIds, outputs: &mut Outputs) -> Result<(), CaseError> {
     let unreadable =
         |what: &str, error: io::Error| CaseError::invalid(format!("cannot read {what}: {error}"));
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
@@ -52,7 +75,7 @@ fn gather(folder: &Path, outputs: &mut Outputs) -> Result<(), CaseError> {
         };
         let failed = extension.eq_ignore_ascii_case("failure");
         if failed || extension.eq_ignore_ascii_case("out") {
-            files.push((test.to_owned(), failed, entry));
+            files.push((tests.of(test), failed, entry));
         }
     }
     // Failures come first, to override the outputs beside them.

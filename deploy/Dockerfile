@@ -14,6 +14,7 @@ USER 65532:65532
 # Beyond loopback, the worker starts only with a token or a client CA.
 ENV GRIDJUDGE_LISTEN=0.0.0.0:50051 GRIDJUDGE_LOG_FORMAT=json
 EXPOSE 50051
+# If you change the port, also set GRIDJUDGE_SERVER for this check.
 HEALTHCHECK CMD ["gridjudge", "health"]
 ENTRYPOINT ["gridjudge"]
 CMD ["serve"]

@@ -4,15 +4,14 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use futures_util::TryStreamExt;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::sync::oneshot;
 
 use super::exit::Exit;
 use super::feed::Ledger;
-use super::records::{is_stdin, name};
-use super::serve::stop_signal;
+use super::records::{Place, is_stdin, name};
 use super::sink::Sink;
 use crate::client::Replies;
 use crate::grading::ErrorCode;
@@ -27,6 +26,11 @@ pub(super) trait Printer {
 
     /// Takes the id, and the error if there is one, out of a reply.
     fn split(reply: &mut Self::Reply) -> (String, Option<pb::CaseError>);
+
+    /// The id of a record that has none.
+    fn unnamed(place: Place) -> String {
+        place.number().to_string()
+    }
 
     fn success(&mut self, out: &mut Vec<u8>, id: &str, reply: &Self::Reply) -> Result<()>;
 
@@ -69,8 +73,6 @@ pub(super) async fn print_all<P: Printer>(
     mut sink: Sink,
     progress: &ProgressBar,
 ) -> Result<Totals> {
-    // Only a draft needs tidying away. Otherwise a signal keeps its usual effect.
-    let stop = matches!(sink, Sink::Draft(..)).then(stop_signal).transpose()?;
     let (mut totals, mut out) = (Totals::default(), Vec::new());
     let print = async {
         while let Some((ledger, replies)) = replies.try_next().await? {
@@ -80,10 +82,7 @@ pub(super) async fn print_all<P: Printer>(
         }
         reading.await.context("the reader stopped")?
     };
-    let outcome = tokio::select! {
-        outcome = print => outcome,
-        Some(()) = futures_util::future::OptionFuture::from(stop) => Err(anyhow!("interrupted")),
-    };
+    let outcome = print.await;
     progress.finish_and_clear();
     match (outcome, totals.records) {
         (Ok(()), 0) => bail!("there are no {} in the input", P::NOUN),
@@ -111,7 +110,7 @@ fn print_chunk<P: Printer>(
             }
         };
         if let Some(place) = entry.place.filter(|_| id.is_empty()) {
-            id = place.number().to_string();
+            id = P::unnamed(place);
         }
         totals.records += 1;
         match outcome {

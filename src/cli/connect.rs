@@ -116,7 +116,7 @@ const REMOTE: &str = "Solving on a server";
 impl ConnectArgs {
     /// Connects, or starts a worker in this process and uses `local_streams(workers)` streams to it.
     pub async fn client(&self, local_streams: fn(usize) -> usize) -> Result<Client> {
-        let Some(url) = &self.server else {
+        let Some(url) = self.server.as_ref().filter(|url| !url.is_empty()) else {
             let worker = self.worker.options();
             let streams = local_streams(worker.workers.get());
             let server = Server::new(server::Options { max_calls: streams as u32 + 1, ..worker })?;

@@ -77,6 +77,10 @@ impl Visitor for Cases<'_> {
         }
     }
 
+    fn damaged(&mut self, place: Place, text: &str, error: CaseError) -> Result<()> {
+        self.0.refuse(Some(place), records::intact_id(text).unwrap_or_default(), error)
+    }
+
     fn pause(&mut self) -> Result<()> {
         self.0.flush()
     }

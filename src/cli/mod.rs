@@ -11,6 +11,7 @@ mod grade;
 mod health;
 mod records;
 mod serve;
+mod signal;
 mod sink;
 
 use std::io::Write;

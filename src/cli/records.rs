@@ -12,6 +12,7 @@ use serde_json::value::RawValue;
 
 use crate::grading::CaseError;
 use crate::limits::MAX_OUTPUT_BYTES;
+use crate::wire::json::find_id;
 
 const BUFFER_BYTES: usize = 256 << 10;
 const ONE_PER_LINE: &str =
@@ -57,6 +58,11 @@ pub(super) trait Visitor {
     /// The next record, or why it cannot be passed on.
     fn record(&mut self, place: Place, text: Result<&str, CaseError>) -> Result<()>;
 
+    /// A line that is not UTF-8, with its bad bytes replaced.
+    fn damaged(&mut self, place: Place, _text: &str, error: CaseError) -> Result<()> {
+        self.record(place, Err(error))
+    }
+
     /// Reading may now block, so what has been gathered should not wait.
     fn pause(&mut self) -> Result<()> {
         Ok(())
@@ -81,6 +87,11 @@ pub(super) fn read_output(path: &Path) -> io::Result<Vec<u8>> {
     let mut output = Vec::with_capacity(file.metadata()?.len().min(most) as usize + 1);
     decoded(file).take(most).read_to_end(&mut output)?;
     Ok(output)
+}
+
+/// The id in a damaged line, unless the damage is in it.
+pub(super) fn intact_id(text: &str) -> Option<String> {
+    find_id(text).filter(|id| !id.contains(char::REPLACEMENT_CHARACTER)).map(String::from)
 }
 
 pub(super) fn is_stdin(path: &Path) -> bool {
@@ -215,12 +226,20 @@ impl Lines {
             (State::Start, Some(body)) if body.contains("\r{") => {
                 bail!("the lines end in a carriage return alone; save the file with LF or CRLF")
             }
+            (State::Start, _) if matches!(line, [b'{', 0, _, 0, ..] | [0, b'{', 0, ..]) => {
+                bail!("this is UTF-16 without a byte-order mark; save the file as UTF-8")
+            }
             (State::Opened(..), _) if !whole => {
                 bail!("this is pretty-printed JSON, not JSON Lines; {ONE_PER_LINE}")
             }
             _ => self.release_opener(visitor)?,
         }
-        visitor.record(place, text)
+        match text {
+            Err(error) if line.len() <= self.max_bytes => {
+                visitor.damaged(place, &String::from_utf8_lossy(line), error)
+            }
+            text => visitor.record(place, text),
+        }
     }
 
     /// Passes on a first line that was held back, and turned out to be merely broken.

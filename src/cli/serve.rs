@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use clap::builder::BoolishValueParser;
 use clap::{ValueEnum, value_parser};
 use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
 use tonic::transport::{Certificate, Identity};
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
@@ -15,6 +16,7 @@ use tracing_subscriber::prelude::*;
 
 use super::connect::{TokenArgs, WorkerArgs, read};
 use super::exit::Exit;
+use super::signal::stop_signal;
 use crate::server::{Options, Server, Tls};
 
 pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
@@ -101,8 +103,20 @@ pub(super) fn run(args: Args) -> Result<Exit> {
             Some(address) => Some(bind(address).await?),
             None => None,
         };
-        Server::new(options)?.run(listener, monitor, stop_signal()?).await?;
-        Ok(Exit::Finished)
+        let (stop, stopping) = (stop_signal()?, CancellationToken::new());
+        let shutdown = async {
+            stop.await;
+            stopping.cancel();
+        };
+        // Only Ctrl-C cuts the drain short: some supervisors send SIGTERM twice.
+        let impatient = async {
+            stopping.cancelled().await;
+            tokio::signal::ctrl_c().await
+        };
+        tokio::select! {
+            served = Server::new(options)?.run(listener, monitor, shutdown) => Ok(served.map(|()| Exit::Finished)?),
+            Ok(()) = impatient => Ok(Exit::Unfinished),
+        }
     })
 }
 
@@ -130,22 +144,4 @@ fn start_logging(format: LogFormat, level: LevelFilter) {
         .with(log)
         .with(ours.with_default(level.min(LevelFilter::WARN)))
         .init();
-}
-
-/// Takes over SIGTERM and Ctrl-C at once, and resolves on either.
-pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    #[cfg(unix)]
-    let (mut terminate, mut interrupt) = {
-        use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?)
-    };
-    #[cfg(windows)]
-    let (mut terminate, mut interrupt) =
-        (tokio::signal::windows::ctrl_shutdown()?, tokio::signal::windows::ctrl_c()?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
 }

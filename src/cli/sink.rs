@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
+use super::exit::Exit;
 use super::records::is_stdin;
+use super::signal::stop_signal;
 
 pub(super) enum Sink {
     /// Standard output, a device or a pipe.
@@ -27,8 +29,12 @@ impl Sink {
         };
         let failed = || format!("cannot write {}", path.display());
         let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return Ok(Self::Stream(Box::new(File::create(path).with_context(failed)?)));
+        // These name whatever the shell has opened, which may be a file that it appends to.
+        let inherited =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
+        if inherited || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            let stream = File::options().append(true).open(path).with_context(failed)?;
+            return Ok(Self::Stream(Box::new(stream)));
         }
         let target =
             fs::canonicalize(path).or_else(|_| std::path::absolute(path)).with_context(failed)?;
@@ -45,6 +51,7 @@ impl Sink {
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions()).with_context(failed)?;
         }
+        remove_on_signal(draft.path().into());
         Ok(Self::Draft(draft, target))
     }
 
@@ -65,4 +72,16 @@ impl Sink {
             .and_then(|()| draft.persist(&target).map_err(io::Error::from));
         stored.map(drop).with_context(|| format!("cannot write {}", target.display()))
     }
+}
+
+/// A signal runs no destructors, so a thread waits to take the draft away.
+fn remove_on_signal(draft: PathBuf) {
+    #[tokio::main(flavor = "current_thread")]
+    async fn wait(draft: PathBuf) -> io::Result<()> {
+        stop_signal()?.await;
+        _ = fs::remove_file(draft);
+        _ = writeln!(io::stderr(), "gridjudge: interrupted");
+        std::process::exit(Exit::Unfinished as i32)
+    }
+    std::thread::spawn(|| wait(draft));
 }

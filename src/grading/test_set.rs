@@ -130,7 +130,8 @@ impl TestSetBuilder {
 
     /// A slip in a group's name would split the group, and count its points twice.
     fn check_spelling(&mut self, group: &str) -> Result<(), CaseError> {
-        let look = group.trim().nfkc().flat_map(char::to_lowercase).collect();
+        let look =
+            group.nfkc().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect();
         let first = self.spellings.entry(look).or_insert_with(|| group.into());
         if first == group {
             return Ok(());

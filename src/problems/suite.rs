@@ -84,7 +84,8 @@ pub fn generate(
         dealt[index] += 1;
         let fresh = (0..ATTEMPTS).find_map(|attempt| {
             let keys = [seed, index as u64, variant as u64, attempt];
-            let recipe = Recipe { family, variant, keys };
+            // Some variants have few different cases, so a run of repeats moves on to the next.
+            let recipe = Recipe { family, variant: variant + attempt as usize / 4, keys };
             let parameters = recipe.make();
             seen.insert(parameters.fingerprint()).then(|| (size(&parameters), recipe))
         });

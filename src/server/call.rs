@@ -151,6 +151,9 @@ impl Drop for Call {
             let (peer, (results, errors)) = (self.peer.map(tracing::field::display), self.counts);
             let millis = elapsed.as_millis() as u64;
             tracing::info!(method, status, peer, results, errors, millis, reason, "call ended");
+            if code == Code::Internal {
+                tracing::error!(method, reason, "internal fault");
+            }
         }
     }
 }

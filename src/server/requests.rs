@@ -36,7 +36,7 @@ fn unreadable(number: u64, status: &Status, max_bytes: usize) -> Fault {
     }
 }
 
-/// The one message of a unary call, which keeps its slot only for so long without sending it.
+/// The one message of a call that takes one, and keeps its slot only for so long without sending it.
 pub(super) async fn only(mut requests: Requests, patience: Duration) -> Result<Bytes, Fault> {
     let missing = || Fault::Invalid(1, "the call ended, expected one request".into());
     let read = async {

@@ -69,7 +69,12 @@ impl JudgeService for Judge {
     }
 
     async fn evaluate_batch(&self, request: Incoming) -> Outgoing<Responses> {
-        self.streaming("EvaluateBatch", request, pipeline::evaluate, pipeline::batch_summary)
+        let patience = self.gate.options.stall;
+        let intake = move |requests, queue| async move {
+            let request = requests::only(requests, patience).await?;
+            pipeline::evaluate(tokio_stream::once(Ok((1, request))), queue).await
+        };
+        self.streaming("EvaluateBatch", request, intake, pipeline::batch_summary)
     }
 
     async fn evaluate(&self, request: Incoming) -> Outgoing<Responses> {

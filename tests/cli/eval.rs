@@ -98,6 +98,30 @@ fn an_output_file_appears_whole_or_not_at_all() {
     assert_eq!(folder.read("out"), folder.gridjudge("eval good.jsonl").out);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_interrupted_command_leaves_no_draft() {
+    let folder = Folder::new();
+    let mut eval = folder.command("eval - -o out");
+    let mut eval = Process(eval.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    // More than a pipe holds, so the command is well under way.
+    let lines = (Case::counting(2).line() + "\n").repeat(50_000);
+    eval.0.stdin.as_ref().unwrap().write_all(lines.as_bytes()).unwrap();
+    let _open = eval.0.stdin.take();
+    eval.signal("INT");
+    assert_eq!((eval.0.wait().unwrap().code(), folder.names().len()), (Some(2), 0));
+}
+
+#[cfg(unix)]
+#[test]
+fn dev_stdout_adds_to_the_file_behind_it() {
+    let folder = Folder::new();
+    folder.write("log", "before\n").write("case.jsonl", Case::counting(2).line());
+    let log = std::fs::File::options().append(true).open(folder.path().join("log")).unwrap();
+    folder.command("eval case.jsonl -o /dev/stdout").stdout(log).output().unwrap();
+    assert!(folder.read("log").starts_with("before\n{"));
+}
+
 #[test]
 fn a_worker_that_is_not_there_is_one_line() {
     let worker = Worker::start("");

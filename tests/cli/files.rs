@@ -48,6 +48,8 @@ fn a_json_file_may_be_laid_out_in_any_way() {
 
 #[test]
 fn a_file_that_is_not_lines_is_named() {
+    gridjudge("eval -", &utf16(CLEAN, u16::to_le_bytes)[2..])
+        .assert_failed("without a byte-order mark");
     gridjudge("eval -", CLEAN.replace('\n', "\r")).assert_failed("a carriage return alone");
     gridjudge("eval -", pretty()).assert_failed("this is pretty-printed JSON, not JSON Lines");
 }

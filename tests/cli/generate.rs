@@ -13,7 +13,7 @@ fn a_seed_gives_the_same_bytes_everywhere() {
     };
     assert_eq!(
         ["apps", "ball", "frame"].map(hash),
-        [6290149768141406976, 4216226168107499202, 13146472736454902478]
+        [7256486804456695872, 14837065907628163305, 13397311643871192703]
     );
     assert_ne!(hash("frame --seed 2"), hash("frame"));
 }
@@ -31,7 +31,7 @@ fn eval_and_grade_read_the_sets_as_they_are() {
     let outputs: Map<_, _> = eval.lines().into_iter().map(output).collect();
     folder.write("perfect.jsonl", json!({"outputs": outputs}).to_string());
     let report = &folder.gridjudge("grade --tests tests.jsonl perfect.jsonl").lines()[0];
-    assert!(report["points"] == 23 && report["max_points"] == 23, "{report}");
+    assert!(report["points"] == 25 && report["max_points"] == 25, "{report}");
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn a_bad_submission_gets_no_score_and_the_others_go_on() {
 {"outputs": {"t3": 4}}"#;
     let run = gridjudge(&format!("{GRADE} -"), submissions);
     assert_eq!((run.code, column(&run.lines(), "points")), (3, json!([null, null, 20])));
-    assert_eq!(column(&run.lines(), "id"), json!(["a", "b", "3"]));
+    assert_eq!(column(&run.lines(), "id"), json!(["a", "b", "line 3"]));
     assert_eq!(run.lines()[0]["error"], "line 1: there is an output for the unknown test \"t9\"");
 }
 
@@ -72,7 +72,7 @@ fn a_folder_is_read_as_a_sandbox_leaves_it() {
         .write("runs/b/t3.out", "4")
         .write("runs/b/t3.failure", "time_limit\n")
         .write("runs/b/t4.out", b"\xff")
-        .write("runs/c/notes.txt", "")
+        .write("runs/c/main.cpp", "")
         .write("runs/.DS_Store", "");
     let lines = folder.gridjudge("grade --tests tests.jsonl runs --detail").lines();
     assert_eq!(column(&lines, "id"), json!(["b", "c", "가"]));
@@ -86,6 +86,27 @@ fn a_file_name_from_macos_finds_its_korean_test() {
     folder.write("tests.jsonl", r#"{"id": "가", "n": 5, "build_frame": [[0,0,0,1]]}"#);
     folder.write("runs/a/\u{1100}\u{1161}.out", "0 0 0");
     assert_eq!(folder.gridjudge("grade --tests tests.jsonl runs").lines()[0]["points"], 1);
+}
+
+#[test]
+fn a_wrong_layout_is_never_a_score_of_zero() {
+    let folder = folder_with_tests();
+    folder.write("runs/a/t3.out.txt", "4").write("runs/b/out/t3.out", "4").write("runs/c.zip", "");
+    let run = folder.gridjudge("grade --tests tests.jsonl runs");
+    assert_eq!((run.code, column(&run.lines(), "points")), (3, json!([null, null])));
+    assert!(run.err.starts_with("Ignoring 1 file in runs"), "{run:?}");
+
+    folder.write("tests.jsonl", r#"{"id": "out/t3", "n": 5, "build_frame": [[0,0,0,1]]}"#);
+    let run = folder.gridjudge("grade --tests tests.jsonl runs");
+    assert!(run.code == 2 && run.err.contains("cannot be a file's name"), "{run:?}");
+}
+
+#[test]
+fn bad_bytes_cost_one_output_unless_they_are_in_an_id() {
+    let submissions = b"{\"id\": 77, \"outputs\": {\"t3\": 4, \"t1\": \"\xb0\xa1\"}}\n{\"id\": \"\xb0\xa1\", \"outputs\": {}}";
+    let lines = gridjudge(&format!("{GRADE} -"), submissions).lines();
+    assert_eq!(column(&lines, "id"), json!(["77", "line 2"]));
+    assert_eq!(column(&lines, "points"), json!([20, null]));
 }
 
 #[cfg(unix)]
@@ -121,7 +142,7 @@ fn huge_outputs_cost_only_their_own_tests() {
 
 #[test]
 fn ids_stay_text_in_the_score_sheet() {
-    let ids = ["홍보팀", "=1+1", "@A1", "007", "1-2", "20270104", "a,\"b\"\nc"];
+    let ids = ["홍보팀", "=1+1", "@A1", "007", "Mar-1", "20270104", "a,\"b\"\nc"];
     let submissions = ids.map(|id| json!({"id": id, "outputs": {"t3": 4}}).to_string()).join("\n");
     let run = gridjudge(&format!("{GRADE} - --format csv"), submissions + "\n{\"id\": \"bad\"}");
     assert!(run.out.starts_with("\u{feff}\"id\",\"points\",\"max_points\",\"group:apps\""));
@@ -130,7 +151,7 @@ fn ids_stay_text_in_the_score_sheet() {
     let cells = |index| rows.iter().map(|row| &row[index]).collect::<Vec<_>>();
     assert_eq!(
         cells(0),
-        ["홍보팀", "'=1+1", "'@A1", "'007", "'1-2", "20270104", "a,\"b\"\nc", "bad"]
+        ["홍보팀", "'=1+1", "'@A1", "'007", "'Mar-1", "20270104", "a,\"b\"\nc", "bad"]
     );
     assert_eq!(cells(1), [&["20"; 7][..], &[""]].concat());
 }

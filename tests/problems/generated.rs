@@ -105,6 +105,12 @@ fn each_family_alone_makes_many_valid_cases() {
 }
 
 #[test]
+fn a_family_outlasts_its_smallest_variant() {
+    assert_eq!(set(Kind::Frame, Some("boundary"), 400, 1).len(), 400);
+    assert_eq!(set(Kind::Ball, Some("tiny"), 20_000, 1).len(), 20_000);
+}
+
+#[test]
 fn the_statements_apps_groups_keep_their_promises() {
     let keeps = |family, promise: fn(&[i64]) -> bool| {
         set(Kind::Apps, Some(family), 30, 3).into_iter().all(|(case, _)| {

@@ -75,6 +75,8 @@ async fn a_unary_call_needs_exactly_one_request_in_time() {
     let worker = Worker::start("--stall-seconds 1");
     let never = calls::raw_stream::<()>(&worker, "Solve", stream::pending()).await;
     assert_eq!(never.unwrap_err().code(), Code::Aborted);
+    let never = calls::raw_stream(&worker, "EvaluateBatch", stream::pending()).await;
+    assert_eq!(Batch::read(never.unwrap()).await.end.unwrap_err().code(), Code::Aborted);
     for count in [0, 2] {
         let call = calls::raw::<()>(&worker, "Describe", vec![Vec::new(); count]).await;
         assert_eq!(call.unwrap_err().code(), Code::InvalidArgument);
@@ -161,4 +163,15 @@ async fn sigterm_gives_calls_their_grace_and_then_ends_them() {
         worker.log().iter().any(|line| line["results"] == answered),
         "finished results were lost"
     );
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_second_ctrl_c_cuts_the_drain_short() {
+    let mut worker = Worker::start("--drain-seconds 600");
+    let _open = calls::open(&worker.stub().await).await;
+    worker.signal("INT");
+    worker.logged("message", "draining").await;
+    worker.signal("INT");
+    assert_eq!(worker.exit().await.code(), Some(2));
 }

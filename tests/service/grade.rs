@@ -106,7 +106,8 @@ async fn a_json_output_gets_its_verdict_whatever_is_beside_it() {
         ("4e0", [MalformedOutput; 2]),
         ("true", [MalformedOutput; 2]),
         (r#""\ud800""#, [MalformedOutput; 2]),
-        (r#"{"failure": 1}"#, [MalformedOutput; 2]),
+        (r#"{"failure": false}"#, [MalformedOutput; 2]),
+        (r#"{"failure": 137}"#, [FailedRun; 2]),
         (r#"{"failure": "oom", "note": 1}"#, [FailedRun; 2]),
         ("null", [MissingOutput; 2]),
     ];
@@ -169,7 +170,7 @@ async fn an_unsound_test_set_stops_the_call_before_any_score() {
             with(test("e", 5, "pair", Some(20))),
             "points is 20, but test \"b\" gives group \"pair\" 30",
         ),
-        (with(test("e", 5, "Ｐair ", None)), "differs from \"pair\" only in case"),
+        (with(test("e", 5, "Ｐa ir", None)), "differs from \"pair\" only in case"),
         (with(test("e", 5, "", Some(1_000_001))), "points is 1000001"),
         (
             with(pb::TestCase { expected: Some("6".into()), ..test("e", 5, "", None) }),

@@ -32,6 +32,14 @@ pub async fn until<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
 /// A process that ends with the test.
 pub struct Process(pub Child);
 
+impl Process {
+    pub fn signal(&self, name: &str) {
+        let kill =
+            Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.0.id())).status();
+        assert!(kill.unwrap().success());
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         _ = self.0.kill();
@@ -128,8 +136,7 @@ impl Worker {
     }
 
     pub fn signal(&self, name: &str) {
-        let kill = Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.id())).status();
-        assert!(kill.unwrap().success());
+        self.process.signal(name);
     }
 
     pub async fn exit(&mut self) -> ExitStatus {

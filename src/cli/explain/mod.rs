@@ -7,6 +7,7 @@ mod frame;
 mod svg;
 mod wall;
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -65,7 +66,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     if let Some(path) = &args.actual {
         let actual =
             read_output(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let failed = path.extension().is_some_and(|extension| extension == "failure");
+        let failed =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("failure"));
         let word = || String::from_utf8_lossy(actual.trim_ascii()).into_owned().into();
         case.output =
             Some(if failed { Output::Failure(word()) } else { Output::Printed(actual.into()) });
@@ -108,8 +110,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 fn find(path: &Path, id: Option<&str>) -> Result<(Place, Result<String, CaseError>)> {
     let (mut found, mut matches) = (None, 0);
     let mut look = |place: Place, text: Result<&str, CaseError>| {
-        let own_id =
-            || text.as_ref().ok().and_then(|text| find_id(text)).filter(|id| !id.is_empty());
+        let own_id = || text.as_ref().ok().map(|text| id_in(text)).filter(|id| !id.is_empty());
         if id.is_none_or(|id| {
             own_id().map_or_else(|| place.number().to_string() == id, |own| own == id)
         }) {
@@ -131,6 +132,15 @@ fn find(path: &Path, id: Option<&str>) -> Result<(Place, Result<String, CaseErro
             Ok(found)
         }
     }
+}
+
+/// The id that `eval` reports, which it finds even in a line that is cut short.
+fn id_in(text: &str) -> Cow<'_, str> {
+    find_id(text).unwrap_or_else(|| {
+        let mut case = Case::default();
+        _ = read_case(text, Limits::Worker, &mut case);
+        case.id
+    })
 }
 
 fn draw_steps(name: &str, input: &Input<'_>, steps: Range<usize>) -> Result<Canvas> {

@@ -5,10 +5,11 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::{fs, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use unicode_normalization::UnicodeNormalization;
 
 use super::submissions::Outputs;
+use crate::cli::batch::{counted, tell};
 use crate::cli::feed::Feeder;
 use crate::cli::records::read_output;
 use crate::grading::{CaseError, Output, quoted};
@@ -22,9 +23,16 @@ pub(super) fn list(root: &Path) -> Result<Vec<OsString>> {
         .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
     let mut names: Vec<OsString> =
         names.with_context(|| format!("cannot read {}", root.display()))?;
-    names.retain(|name| {
-        !root.join(name).is_file() && !NOT_SUBMISSIONS.iter().any(|other| name == other)
-    });
+    names.retain(|name| !NOT_SUBMISSIONS.iter().any(|other| name == other));
+    let files = names.extract_if(.., |name| root.join(name).is_file());
+    let ignored = files.filter(|name| !name.as_encoded_bytes().starts_with(b".")).count();
+    if ignored > 0 {
+        tell(&format!(
+            "Ignoring {} in {}: only folders are submissions.",
+            counted(ignored as u64, "file"),
+            root.display()
+        ));
+    }
     names.sort_unstable();
     Ok(names)
 }
@@ -33,10 +41,22 @@ pub(super) fn list(root: &Path) -> Result<Vec<OsString>> {
 pub(super) struct TestIds(HashMap<String, String>);
 
 impl TestIds {
-    pub fn new(ids: &[String]) -> Self {
+    pub fn new(ids: &[String]) -> Result<Self> {
+        if let Some(id) = ids.iter().find(|id| id.contains(std::path::is_separator)) {
+            bail!(
+                "the test id {} cannot be a file's name, so a folder cannot hold its outputs",
+                quoted(id)
+            );
+        }
         let composed = ids.iter().map(|id| (id.nfc().collect(), id.clone()));
         // An exact match wins.
-        Self(composed.chain(ids.iter().map(|id| (id.clone(), id.clone()))).collect())
+        Ok(Self(composed.chain(ids.iter().map(|id| (id.clone(), id.clone()))).collect()))
+    }
+
+    /// Whether a file has a test's name, whatever its ending.
+    fn names(&self, file: &str) -> bool {
+        let ends = file.match_indices('.').map(|(at, _)| at).chain([file.len()]);
+        ends.into_iter().any(|end| self.0.contains_key(&file[..end]))
     }
 
     fn of(&self, file_stem: &str) -> String {
@@ -65,18 +85,25 @@ fn gather(folder: &Path, tests: &TestIds, outputs: &mut Outputs) -> Result<(), C
     let unreadable =
         |what: &str, error: io::Error| CaseError::invalid(format!("cannot read {what}: {error}"));
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-    let mut files = Vec::new();
+    let (mut files, mut misplaced) = (Vec::new(), BTreeSet::new());
     for entry in entries.map_err(|error| unreadable("the folder", error))? {
         let name = entry.file_name().to_string_lossy().into_owned();
-        // macOS keeps a file's attributes beside it, under the same name with `._` before it.
-        let Some((test, extension)) = name.rsplit_once('.').filter(|_| !name.starts_with("._"))
-        else {
-            continue;
-        };
-        let failed = extension.eq_ignore_ascii_case("failure");
-        if failed || extension.eq_ignore_ascii_case("out") {
+        let (test, ending) = name.rsplit_once('.').unwrap_or_default();
+        let failed = ending.eq_ignore_ascii_case("failure");
+        if name.starts_with("._") {
+            // macOS keeps a file's attributes beside it, under this prefix.
+        } else if failed || ending.eq_ignore_ascii_case("out") {
             files.push((tests.of(test), failed, entry));
+        } else if tests.names(&name) || entry.path().is_dir() {
+            misplaced.insert(name);
         }
+    }
+    // A wrong layout must not pass for a submission that solved nothing.
+    if let Some(name) = misplaced.first().filter(|_| files.is_empty()) {
+        return Err(CaseError::invalid(format!(
+            "the folder has {}, but no TEST.out or TEST.failure",
+            quoted(name)
+        )));
     }
     // Failures come first, to override the outputs beside them.
     files.sort_by(|(a, a_failed, _), (b, b_failed, _)| (b_failed, a).cmp(&(a_failed, b)));

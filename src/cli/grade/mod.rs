@@ -65,14 +65,16 @@ pub(super) async fn run(args: Args) -> Result<Exit> {
     let client = args.connect.client(|_| 2).await?;
     let grader = send_tests(&client, &args.tests, args.wide, args.detail).await?;
 
+    let with_tests =
+        |folders| anyhow::Ok((folders, folder::TestIds::new(&grader.test_set().test_ids)?));
+    let folders = folders.map(with_tests).transpose()?;
     let mut reports = Reports::new(grader.test_set().clone(), args.format, args.detail);
     sink.write(&reports.header()?)?;
     let (max_bytes, bar) = (max_item_bytes(&client), progress.clone());
-    let tests = folder::TestIds::new(&grader.test_set().test_ids);
     let feed =
         feed::spawn(Chunk::of_submissions(grader.test_set().test_ids.len()), move |feeder| {
             match folders {
-                Some(folders) => bar
+                Some((folders, tests)) => bar
                     .wrap_iter(folders.iter())
                     .try_for_each(|name| folder::send(feeder, &path, name, &tests, max_bytes)),
                 None => submissions::send_file(feeder, &path, max_bytes, &bar),

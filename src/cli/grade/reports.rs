@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use super::spreadsheet::Spreadsheet;
 use super::summary::Summary;
 use crate::cli::batch::{self, Printer, Totals, add_key, add_string, close_line, open_line};
+use crate::cli::records::Place;
 use crate::grading::ErrorCode;
 use crate::wire::json::write_string;
 use crate::wire::pb;
@@ -84,6 +85,11 @@ impl Printer for Reports {
 
     fn split(marks: &mut Marks) -> (String, Option<pb::CaseError>) {
         (std::mem::take(&mut marks.id), marks.error.take())
+    }
+
+    /// A bare number could be another contestant's id.
+    fn unnamed(place: Place) -> String {
+        place.to_string()
     }
 
     fn success(&mut self, out: &mut Vec<u8>, id: &str, marks: &Marks) -> Result<()> {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use csv::{Terminator, WriterBuilder};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::wire::pb;
 use crate::wire::protobuf::marks::Marks;
@@ -70,15 +71,31 @@ fn write_row<'a>(out: &mut Vec<u8>, cells: impl Iterator<Item = Cow<'a, str>>) -
     Ok(writer.flush()?)
 }
 
-/// Puts an apostrophe before text that would be run as a formula, or rewritten as a number or a
-/// date. Text that starts with one gets another, so that removing the first always undoes this.
+/// Puts an apostrophe before text that would be run as a formula, or rewritten as a value. Text
+/// that starts with one gets another, so that removing the first always undoes this.
 fn as_text(text: &str) -> Cow<'_, str> {
-    let start = text.trim_start();
-    let formula = start.starts_with(['=', '+', '-', '@', '\'']) || text.starts_with(['\t', '\r']);
-    let numeric = start.starts_with(|c: char| c.is_ascii_digit() || c == '.')
-        && text.chars().all(|c| c.is_ascii_digit() || " ,-./:%eE".contains(c));
+    let first = text.trim_start().nfkc().next();
+    let formula = first.is_some_and(|c| "=+-@#'".contains(c)) || text.starts_with(['\t', '\r']);
     // Up to eleven digits show as they were written.
     let kept =
         text.len() <= 11 && text.parse::<u64>().is_ok_and(|number| number.to_string() == text);
-    if formula || numeric && !kept { format!("'{text}").into() } else { text.into() }
+    if formula || looks_like_a_value(text) && !kept {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Whether it is a boolean, or digits among the marks and words of numbers, dates and times.
+fn looks_like_a_value(text: &str) -> bool {
+    const MONTHS: &str =
+        "january february march april may june july august september october november december";
+    let text = text.trim().to_lowercase();
+    let is_known = |word: &str| {
+        ["", "e", "am", "pm"].contains(&word)
+            || word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word))
+    };
+    let mut words = text.split(|c: char| c.is_ascii_digit() || " ,-./:%$₩()".contains(c));
+    ["true", "false"].contains(&&*text)
+        || text.contains(|c: char| c.is_ascii_digit()) && words.all(is_known)
 }

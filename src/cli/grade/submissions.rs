@@ -47,6 +47,12 @@ impl Visitor for Lines<'_> {
         }
     }
 
+    /// Bad bytes in an output are the contestant's doing, and cost that test alone. In a test's
+    /// id they make it unknown.
+    fn damaged(&mut self, place: Place, text: &str, error: CaseError) -> Result<()> {
+        self.record(place, records::intact_id(text).map(|_| text).ok_or(error))
+    }
+
     fn pause(&mut self) -> Result<()> {
         self.feeder.flush()
     }

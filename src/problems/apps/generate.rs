@@ -1,21 +1,23 @@
 //! Families of apps tests.
 
-use super::board::{App, Arrow, Board};
+use super::board::{Arrow, Board};
 use super::input::parameters;
+use super::layout::Layout;
 use super::solver::push_all;
 use super::trace::{Move, watch};
 use crate::problems::problem::{Family, Parameters};
 use crate::problems::rng::Rng;
 
 pub(super) const FAMILIES: &[Family] = &[
-    Family { name: "tiny", share: 5, make: tiny },
+    Family { name: "tiny", share: 4, make: tiny },
     Family { name: "one-1x1", share: 2, make: |rng, _| lone_app(rng, 1) },
     Family { name: "one-2x2", share: 2, make: |rng, _| lone_app(rng, 2) },
     Family { name: "only-1x1", share: 2, make: only_small_apps },
     Family { name: "no-wrap", share: 3, make: no_wrap },
     Family { name: "any", share: 4, make: any },
     Family { name: "boundary", share: 6, make: boundary },
-    Family { name: "cascade", share: 7, make: cascade },
+    Family { name: "large-app", share: 2, make: large_app },
+    Family { name: "cascade", share: 6, make: cascade },
     Family { name: "long-cascade", share: 2, make: long_cascade },
     Family { name: "staircase", share: 3, make: staircase },
     Family { name: "maximum", share: 4, make: maximum },
@@ -69,6 +71,22 @@ fn boundary(rng: &mut Rng, variant: usize) -> Parameters {
     random_pushes(rng, &board, count)
 }
 
+/// One large app, pushed again and again into a few small ones, which meet it in any lane.
+fn large_app(rng: &mut Rng, variant: usize) -> Parameters {
+    let (mut layout, size) = (Layout::new(10, 10), [9, 7, 8, 6][variant % 4]);
+    for size in [size, 1, 1, 1, 1, 1, 1] {
+        layout.drop_anywhere(rng, size);
+    }
+    let board = layout.number(rng);
+    let apps = board.apps();
+    let large = apps.iter().find(|app| app.size == size).map(|app| app.id);
+    let push = |_| {
+        let (id, arrow) = random_push(rng, apps.len());
+        (large.filter(|_| rng.chance(50)).unwrap_or(id), arrow)
+    };
+    parameters(&board, (0..300).map(push))
+}
+
 /// Crowded boards, and pushes that send the most large apps round the edge.
 fn cascade(rng: &mut Rng, variant: usize) -> Parameters {
     let sizes = [&[3, 2, 1][..], &[4, 3, 2, 1], &[3, 2], &[2, 1]][variant % 4];
@@ -90,7 +108,7 @@ fn long_cascade(rng: &mut Rng, variant: usize) -> Parameters {
         let percent = rng.between(88, 99);
         let mut board = Layout::new(10, 10).fill(rng, sizes, percent).number(rng);
         let apps = board.apps().len();
-        for _ in 0..50 {
+        for _ in 0..200 {
             let (push, mut steps) = ([random_push(rng, apps)], 0);
             let after = push_all(&board, push.into_iter(), |_| steps += 1);
             if steps > most_steps && after != board {
@@ -149,61 +167,4 @@ fn choose_pushes(
         Some(push)
     };
     (0..count).filter_map(choose).collect()
-}
-
-/// A board being filled with apps.
-struct Layout {
-    board: Board,
-    apps: Vec<App>,
-}
-
-impl Layout {
-    fn new(rows: usize, columns: usize) -> Self {
-        Self { board: Board::empty(rows, columns), apps: Vec::new() }
-    }
-
-    fn random(rng: &mut Rng, shortest: u32, longest: u32) -> Self {
-        Self::new(rng.between(shortest, longest) as usize, rng.between(shortest, longest) as usize)
-    }
-
-    /// Adds an app if there is room for it.
-    fn drop_at(&mut self, row: usize, column: usize, size: usize) -> bool {
-        let inside = row + size <= self.board.rows() && column + size <= self.board.columns();
-        let free = |cells: &[u8]| cells[column..column + size].iter().all(|&id| id == 0);
-        let fits = inside && self.board.each_row().skip(row).take(size).all(free);
-        if fits {
-            let app = App { id: 1, row, column, size };
-            self.board.paint(app);
-            self.apps.push(app);
-        }
-        fits
-    }
-
-    fn drop_anywhere(&mut self, rng: &mut Rng, size: usize) -> bool {
-        let columns = self.board.columns();
-        let mut places: Vec<usize> = (0..self.board.cells().len()).collect();
-        rng.shuffle(&mut places);
-        places.into_iter().any(|place| self.drop_at(place / columns, place % columns, size))
-    }
-
-    /// Adds apps of `sizes`, listed largest first, until `percent` of the cells are taken.
-    fn fill(mut self, rng: &mut Rng, sizes: &[usize], percent: u32) -> Self {
-        let wanted = self.board.cells().len() * percent as usize / 100;
-        while self.apps.iter().map(|app| app.size * app.size).sum::<usize>() < wanted {
-            let first = rng.between(0, sizes.len() as u32 - 1).saturating_sub(rng.between(0, 1));
-            if !sizes[first as usize..].iter().any(|&size| self.drop_anywhere(rng, size)) {
-                break;
-            }
-        }
-        self
-    }
-
-    /// Gives the apps their ids, in no order that a solution could lean on.
-    fn number(mut self, rng: &mut Rng) -> Board {
-        rng.shuffle(&mut self.apps);
-        for (app, id) in self.apps.into_iter().zip(1..) {
-            self.board.paint(App { id, ..app });
-        }
-        self.board
-    }
 }

@@ -5,6 +5,7 @@ mod board;
 mod compare;
 mod generate;
 mod input;
+mod layout;
 mod solver;
 mod squares;
 mod torus;

@@ -22,7 +22,7 @@ fn tiny(rng: &mut Rng, variant: usize) -> Parameters {
 
 /// The thinnest and the widest grids, with the target in each corner.
 fn boundary(rng: &mut Rng, variant: usize) -> Parameters {
-    let (some, other) = (rng.between(5, 50), rng.between(5, 50));
+    let (some, other) = (rng.between(30, 60), rng.between(30, 60));
     let (n, m) = match variant % 8 {
         0 => (1, 1),
         1 => (1, BILLION),
@@ -32,7 +32,15 @@ fn boundary(rng: &mut Rng, variant: usize) -> Parameters {
     };
     let corner = [(0, 0), (0, m - 1), (n - 1, 0), (n - 1, m - 1)][variant % 4];
     let count = rng.between(4, 12) as usize;
-    Walk::new((n, m), corner).wander(rng, count, n.max(m) / 3 + 1).finish()
+    let mut walk = Walk::new((n, m), corner);
+    let mut stride = n.max(m) / 3 + 1;
+    if variant % 8 >= 4 {
+        stride = 2;
+        // Into the corner, by a move at least as long as the grid, which short ones cannot mask.
+        let way = [Direction::Left, Direction::Up, Direction::Down, Direction::Right][variant % 4];
+        walk = walk.then(way, if way.is_vertical() { n } else { m } + rng.between(0, 2));
+    }
+    walk.wander(rng, count, stride).finish()
 }
 
 /// One axis stops a cell short of a wall, where a test that is off by one already holds it. The
@@ -41,10 +49,12 @@ fn pinned(rng: &mut Rng, variant: usize) -> Parameters {
     let (near, onto) = (Direction::ALL[variant % 4], Direction::ALL[(variant + 2) % 4]);
     let walk = Walk::inland(rng, variant / 4 % 2 == 1).wander(rng, 4, 2);
     let (short, exact) = (walk.to_wall(near) - 1, walk.to_wall(onto));
+    let twice = rng.between(5, 7);
     walk.then(near, short)
         .then(onto, exact)
         .then(opposite(near), rng.between(2, 9))
-        .then(opposite(onto), rng.between(5, 15))
+        .then(opposite(onto), twice)
+        .then(opposite(onto), twice)
         .then(onto, rng.between(1, 4))
         .finish()
 }
@@ -53,7 +63,8 @@ fn pinned(rng: &mut Rng, variant: usize) -> Parameters {
 /// before a query that would bring them back.
 fn vanishing(rng: &mut Rng, variant: usize) -> Parameters {
     let direction = Direction::ALL[variant % 4];
-    let walk = Walk::inland(rng, variant % 3 == 2).wander(rng, 4, 2);
+    let large = variant % 3 == 2;
+    let walk = Walk::inland(rng, large).wander(rng, if large { 2_000 } else { 4 }, 2);
     let off = walk.to_wall(direction) + 1;
     let back = opposite(direction);
     match variant / 4 % 3 {

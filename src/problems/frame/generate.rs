@@ -1,24 +1,21 @@
 //! Families of frame tests. Random operations are nearly all ignored, so these grow a structure
 //! and then probe it with operations that only just fail, whose effect nothing later can hide.
 
-use std::ops::RangeInclusive;
-
-use super::input::parameters;
-use super::piece::{Action, Operation, Piece, PieceKind};
-use super::wall::{Effect, Wall};
+use super::piece::PieceKind::{Beam, Pillar};
+use super::piece::{Piece, PieceKind};
+use super::site::{MAX_OPERATIONS, Site, beam, pillar};
 use crate::problems::problem::{Family, Parameters};
 use crate::problems::rng::Rng;
 
 pub(super) const FAMILIES: &[Family] = &[
-    Family { name: "tiny", share: 6, make: tiny },
+    Family { name: "tiny", share: 5, make: tiny },
     Family { name: "boundary", share: 6, make: boundary },
-    Family { name: "one-support", share: 10, make: one_support },
-    Family { name: "bridge", share: 8, make: bridge },
-    Family { name: "churn", share: 6, make: churn },
+    Family { name: "corners", share: 11, make: corners },
+    Family { name: "one-support", share: 6, make: one_support },
+    Family { name: "bridge", share: 4, make: bridge },
+    Family { name: "churn", share: 4, make: churn },
     Family { name: "maximum", share: 4, make: maximum },
 ];
-
-const MAX_OPERATIONS: usize = 1_000;
 
 fn tiny(rng: &mut Rng, variant: usize) -> Parameters {
     let mut site = Site::new(if variant < 6 { 5 } else { rng.between(5, 100) as u16 });
@@ -45,6 +42,47 @@ fn boundary(rng: &mut Rng, variant: usize) -> Parameters {
     site.finish()
 }
 
+/// A piece's `x` and `y` from the top of the leftmost column, and its kind.
+type Place = (u16, i16, PieceKind);
+
+/// Each rule on its own: the columns that have towers, and then the pieces to install or remove.
+/// Each is used as it is and mirrored, but the first is its own mirror image.
+const RULES: [(&[u16], &[Place]); 6] = [
+    // A beam between two beams stands, and neither of them can go.
+    (&[0, 3], &[(0, 0, Beam), (2, 0, Beam), (1, 0, Beam), (0, 0, Beam), (2, 0, Beam)]),
+    // A beam cannot carry another beam. It holds on to its one pillar, and that to the next.
+    (&[0], &[(0, 0, Beam), (1, 0, Beam), (0, -1, Pillar), (0, -2, Pillar)]),
+    // A pillar can go if its beam has another.
+    (&[0, 1], &[(0, 0, Beam), (0, -1, Pillar)]),
+    // Or if its beam lies between two more.
+    (&[0, 1, 3], &[(0, 0, Beam), (1, 0, Beam), (2, 0, Beam), (1, -1, Pillar)]),
+    // A pillar on a beam's free end holds on to the beam.
+    (&[0], &[(0, 0, Beam), (1, 0, Pillar), (0, 0, Beam)]),
+    // A pillar can go if the one above it is also on a beam.
+    (&[0, 1], &[(0, 0, Beam), (0, 0, Pillar), (0, -1, Pillar)]),
+];
+
+/// One rule, played out in both top corners, where bounds checks go wrong.
+fn corners(rng: &mut Rng, variant: usize) -> Parameters {
+    let turn = variant % (2 * RULES.len() - 1) + 1;
+    let ((towers, pieces), mirrored) = (RULES[turn / 2], turn % 2 == 1);
+    let width = pieces.iter().map(|&(x, _, kind)| x + kind as u16).max().unwrap_or(0);
+    let n = if turn == 4 { 100 } else { rng.between(10, 30) as u16 };
+    let level = n - u16::from(pieces.iter().any(|&(_, y, kind)| (y, kind) == (0, Pillar)));
+    let mut site = Site::new(n);
+    for left in [0, n - width] {
+        let place = |x, kind| left + if mirrored { width - x - kind as u16 } else { x };
+        for &x in towers {
+            (0..level).for_each(|y| site.toggle(pillar(place(x, Pillar), y)));
+        }
+        for &(x, y, kind) in pieces {
+            site.toggle(Piece { x: place(x, kind), y: level.saturating_add_signed(y), kind });
+        }
+    }
+    site.grow(rng, 4..=n - 4, 0..=3, 6, 0);
+    site.finish()
+}
+
 /// A sparse structure, in which most pieces hang on exactly one neighbour.
 fn one_support(rng: &mut Rng, _: usize) -> Parameters {
     let n = rng.between(6, 14) as u16;
@@ -56,14 +94,18 @@ fn one_support(rng: &mut Rng, _: usize) -> Parameters {
 
 /// Rows of beams on pillars, with the pillars then knocked out wherever they can be.
 fn bridge(rng: &mut Rng, variant: usize) -> Parameters {
-    let n = rng.between(6, 16) as u16;
+    // A whole wall of 12 also has points such as (1, 10) and (11, 0), which careless keys confuse.
+    let (n, storeys) = match variant as u16 % 4 {
+        3 => (12, 12),
+        low => (rng.between(6, 16) as u16, low + 1),
+    };
     let mut site = Site::new(n);
-    for y in 0..1 + variant as u16 % 3 {
+    for y in 0..storeys {
         (0..=n).for_each(|x| site.toggle(pillar(x, y)));
         (0..n).filter(|_| rng.chance(88)).for_each(|x| site.toggle(beam(x, y + 1)));
     }
     let mut pillars = site.pieces.clone();
-    pillars.retain(|piece| piece.kind == PieceKind::Pillar && rng.chance(90));
+    pillars.retain(|piece| piece.kind == Pillar && rng.chance(90));
     rng.shuffle(&mut pillars);
     pillars.into_iter().for_each(|piece| site.toggle(piece));
     // A beam between two beams needs no pillar, when it is installed as well as afterwards.
@@ -88,100 +130,4 @@ fn maximum(rng: &mut Rng, variant: usize) -> Parameters {
     site.probe(rng, 200);
     site.grow(rng, xs, 0..=100, MAX_OPERATIONS - site.operations.len(), 50);
     site.finish()
-}
-
-fn pillar(x: u16, y: u16) -> Piece {
-    Piece { x, y, kind: PieceKind::Pillar }
-}
-
-fn beam(x: u16, y: u16) -> Piece {
-    Piece { x, y, kind: PieceKind::Beam }
-}
-
-/// A wall, and the operations that have been made on it.
-struct Site {
-    n: u16,
-    wall: Wall,
-    pieces: Vec<Piece>,
-    operations: Vec<Operation>,
-}
-
-impl Site {
-    fn new(n: u16) -> Self {
-        Self { n, wall: Wall::new(n, n), pieces: Vec::new(), operations: Vec::new() }
-    }
-
-    /// The one operation on `piece` that the statement allows now.
-    fn operation(&self, piece: Piece) -> Operation {
-        Operation::new(piece, if self.wall.holds(piece) { Action::Remove } else { Action::Install })
-    }
-
-    fn toggle(&mut self, piece: Piece) {
-        let operation = self.operation(piece);
-        self.operations.push(operation);
-        match (self.wall.watch(operation), operation.action()) {
-            (Effect::Applied, Action::Install) => self.pieces.push(piece),
-            (Effect::Applied, Action::Remove) => self.pieces.retain(|&other| other != piece),
-            _ => {}
-        }
-    }
-
-    /// What [`toggle`](Self::toggle) would do.
-    fn foresee(&mut self, piece: Piece) -> Effect {
-        let effect = self.wall.watch(self.operation(piece));
-        if effect == Effect::Applied {
-            self.wall.apply(&[self.operation(piece)]);
-        }
-        effect
-    }
-
-    /// An empty place beside a piece, or on the floor.
-    fn vacancy(&self, rng: &mut Rng) -> Option<Piece> {
-        let mut place = pillar(rng.between(0, self.n.into()) as u16, 0);
-        if !self.pieces.is_empty() && rng.chance(88) {
-            let near = rng.pick(&self.pieces);
-            place.x = near.x.checked_add_signed(rng.pick(&[-1, 0, 1]))?;
-            place.y = near.y.checked_add_signed(rng.pick(&[-1, 0, 0, 1, 1]))?;
-            place.kind = rng.pick(&[PieceKind::Pillar, PieceKind::Beam]);
-        }
-        (place.fits(self.n) && !self.wall.holds(place)).then_some(place)
-    }
-
-    /// Adds `count` operations within an area, most of which take effect.
-    fn grow(
-        &mut self,
-        rng: &mut Rng,
-        xs: RangeInclusive<u16>,
-        ys: RangeInclusive<u16>,
-        count: usize,
-        removal_percent: u32,
-    ) {
-        let goal = self.operations.len() + count;
-        while self.operations.len() < goal {
-            let remove = !self.pieces.is_empty() && rng.chance(removal_percent);
-            let piece = if remove { Some(rng.pick(&self.pieces)) } else { self.vacancy(rng) };
-            if let Some(piece) =
-                piece.filter(|piece| xs.contains(&piece.x) && ys.contains(&piece.y))
-                && (self.foresee(piece) == Effect::Applied || rng.chance(15))
-            {
-                self.toggle(piece);
-            }
-        }
-    }
-
-    /// Adds up to `most` operations that are each ignored for the sake of a single piece.
-    fn probe(&mut self, rng: &mut Rng, most: usize) {
-        let mut places = self.pieces.clone();
-        places.extend((0..2 * self.pieces.len()).filter_map(|_| self.vacancy(rng)));
-        places.sort_unstable();
-        places.dedup();
-        places.retain(|&piece| matches!(self.foresee(piece), Effect::Ignored(by) if by.len() == 1));
-        rng.shuffle(&mut places);
-        let room = MAX_OPERATIONS - self.operations.len();
-        places.into_iter().take(most.min(room)).for_each(|piece| self.toggle(piece));
-    }
-
-    fn finish(self) -> Parameters {
-        parameters(self.n, &self.operations)
-    }
 }

@@ -4,6 +4,7 @@ mod compare;
 mod generate;
 mod input;
 mod piece;
+mod site;
 mod trace;
 mod wall;
 

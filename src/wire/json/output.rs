@@ -14,12 +14,23 @@ use crate::problems::Table;
 
 #[derive(Deserialize)]
 struct Failure {
-    failure: String,
+    failure: Word,
+}
+
+/// A sandbox's word for a failure may be an exit code.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Word {
+    Text(String),
+    Code(i64),
 }
 
 impl From<Failure> for Output<'_> {
     fn from(Failure { failure }: Failure) -> Self {
-        Self::Failure(failure.into())
+        Self::Failure(match failure {
+            Word::Text(text) => text.into(),
+            Word::Code(code) => code.to_string().into(),
+        })
     }
 }
 

@@ -19,6 +19,7 @@ pub enum Mistake {
     SwapsUpAndDown,
     WrapsAtMostTenApps,
     NeverPushesTheCommandedAppAgain,
+    LooksInFiveLanesOnly,
     NoneOnTorus,
     WrapsCellByCell,
     ListsSplitAppsOnce,
@@ -27,7 +28,7 @@ pub enum Mistake {
 use Mistake::*;
 
 pub const RIGHT: [Mistake; 2] = [NoneInQueue, NoneOnTorus];
-pub const WRONG: [Mistake; 11] = [
+pub const WRONG: [Mistake; 12] = [
     MovesEachAppOnce,
     ReentryPushesOneCell,
     ReentryWrapsNothing,
@@ -36,6 +37,7 @@ pub const WRONG: [Mistake; 11] = [
     SwapsUpAndDown,
     WrapsAtMostTenApps,
     NeverPushesTheCommandedAppAgain,
+    LooksInFiveLanesOnly,
     WrapsCellByCell,
     ListsSplitAppsOnce,
     MendsTheSeamAtMostTenTimes,
@@ -68,9 +70,10 @@ fn with_queue(mistake: Mistake, board: &Rows, id: i64) -> Option<Rows> {
     if mistake == CancelsInAFullLane && board.iter().any(full) {
         return Some(board.clone());
     }
+    let lanes = if mistake == LooksInFiveLanesOnly { 5 } else { 10 };
     let sticks_out = |app: &mut App| app.left + app.size > width;
     let first = apps.iter().position(|app| app.id == id)?;
-    let moved = shove(&mut apps, first, &BTreeSet::new());
+    let moved = shove(&mut apps, first, &BTreeSet::new(), lanes);
     let fixed = match mistake {
         MovesEachAppOnce => moved,
         NeverPushesTheCommandedAppAgain => [id].into(),
@@ -86,7 +89,7 @@ fn with_queue(mistake: Mistake, board: &Rows, id: i64) -> Option<Rows> {
         let cells = if mistake == ReentryPushesOneCell { 1 } else { app.size };
         apps.insert(0, App { left: -cells, ..app });
         for _ in 0..cells {
-            shove(&mut apps, 0, &fixed);
+            shove(&mut apps, 0, &fixed, lanes);
             if mistake != ReentryWrapsNothing {
                 outside.extend(apps.extract_if(.., sticks_out));
             }
@@ -96,11 +99,15 @@ fn with_queue(mistake: Mistake, board: &Rows, id: i64) -> Option<Rows> {
 }
 
 /// Moves an app and those in its way, other than `fixed`, one cell. Returns their ids.
-fn shove(apps: &mut [App], first: usize, fixed: &BTreeSet<i64>) -> BTreeSet<i64> {
+fn shove(apps: &mut [App], first: usize, fixed: &BTreeSet<i64>, lanes: i64) -> BTreeSet<i64> {
     let (mut moved, mut waiting) = (BTreeSet::from([apps[first].id]), vec![first]);
     while let Some(index) = waiting.pop() {
         apps[index].left += 1;
-        let hit = |other: &App| other.overlaps(apps[index]) && !fixed.contains(&other.id);
+        let hit = |other: &App| {
+            other.overlaps(apps[index])
+                && other.top < apps[index].top + lanes
+                && !fixed.contains(&other.id)
+        };
         waiting.extend((0..apps.len()).filter(|&at| hit(&apps[at]) && moved.insert(apps[at].id)));
     }
     moved

@@ -13,6 +13,7 @@ pub enum Mistake {
     DoesNotClampAnEnd(i64),
     NeverChecks(i64),
     HoldsAnEndOneCellEarly(i64),
+    ShortensLongMoves(i64),
     FarWallOneTooFar,
     MultipliesIn32Bits,
     MultipliesInFloatingPoint,
@@ -21,10 +22,11 @@ pub enum Mistake {
     SkipsTheFirstQuery,
     MergesOppositeMoves,
     SumsRunsIn32Bits,
+    DropsARepeatedQuery,
 }
 use Mistake::*;
 
-pub const WRONG: [Mistake; 27] = [
+pub const WRONG: [Mistake; 32] = [
     ChecksOnlyAtTheEnd,
     SkipsTheLastCheck,
     ClampsBothEnds,
@@ -52,6 +54,11 @@ pub const WRONG: [Mistake; 27] = [
     SkipsTheFirstQuery,
     MergesOppositeMoves,
     SumsRunsIn32Bits,
+    DropsARepeatedQuery,
+    ShortensLongMoves(0),
+    ShortensLongMoves(1),
+    ShortensLongMoves(2),
+    ShortensLongMoves(3),
 ];
 
 pub fn solve(mistake: Mistake, case: &Case) -> Option<Answer> {
@@ -62,6 +69,7 @@ pub fn solve(mistake: Mistake, case: &Case) -> Option<Answer> {
     for (step, &[direction, dx]) in walk.iter().enumerate() {
         let axis = usize::from((direction >= 2) != (mistake == SwapsRowsAndColumns));
         let (low, high, wall) = (&mut low[axis], &mut high[axis], walls[axis]);
+        let dx = if mistake == ShortensLongMoves(direction) { dx % (wall + 1) } else { dx };
         let held = |gap: i64| match mistake {
             DoesNotHoldAnEnd(way) if way == direction => false,
             HoldsAnEndOneCellEarly(way) if way == direction => gap <= 1,
@@ -111,7 +119,7 @@ fn walked(mistake: Mistake, queries: &[[i64; 2]]) -> Vec<[i64; 2]> {
             *kept_dx -= *dx;
             true
         }
-        _ => false,
+        _ => mistake == DropsARepeatedQuery && (way, dx) == (kept_way, kept_dx),
     });
     walk
 }

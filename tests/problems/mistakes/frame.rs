@@ -21,10 +21,11 @@ pub enum Mistake {
     SortsByHeightFirst,
     SortsAsText,
     HasRoomForOnly100Points,
+    KeysPiecesByTheirDigits,
 }
 use Mistake::*;
 
-pub const WRONG: [Mistake; 23] = [
+const WRONG: [Mistake; 24] = [
     OnePiecePerPoint,
     PrintsOnlyThePillar,
     MissesADependent(0),
@@ -48,6 +49,7 @@ pub const WRONG: [Mistake; 23] = [
     SortsByHeightFirst,
     SortsAsText,
     HasRoomForOnly100Points,
+    KeysPiecesByTheirDigits,
 ];
 
 /// A kind of piece, and the offset and kind of one that can depend on it.
@@ -61,10 +63,34 @@ const DEPENDENTS: [(i64, [i64; 3]); 7] = [
     (1, [1, 0, 1]),
 ];
 
-pub fn solve(mistake: Mistake, case: &Case) -> Option<Answer> {
+/// Where on the wall a mistake is made.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Zone {
+    Everywhere,
+    Left,
+    Right,
+    Top,
+}
+
+/// Every mistake, and those about support also at each edge alone.
+pub fn wrong() -> Vec<(Mistake, Zone)> {
+    let about_support = WRONG[2..17].iter();
+    let at_edges =
+        about_support.flat_map(|&m| [Zone::Left, Zone::Right, Zone::Top].map(|z| (m, z)));
+    WRONG.map(|mistake| (mistake, Zone::Everywhere)).into_iter().chain(at_edges).collect()
+}
+
+pub fn solve((mistake, zone): (Mistake, Zone), case: &Case) -> Option<Answer> {
     let Case::Frame { n, build_frame } = case else { unreachable!() };
     let mut wall = Wall::new();
     for &[x, y, kind, action] in build_frame {
+        let inside = match zone {
+            Zone::Everywhere => true,
+            Zone::Left => x <= 2,
+            Zone::Right => x >= n - 3,
+            Zone::Top => y >= n - 2 + kind,
+        };
+        let mistake = if inside { mistake } else { None };
         (mistake != HasRoomForOnly100Points || x.max(y) < 100).then_some(())?;
         if action == 1 && stands(mistake, &wall, [x, y, kind], true) {
             wall.insert([x, y, kind]);
@@ -92,6 +118,10 @@ pub fn solve(mistake: Mistake, case: &Case) -> Option<Answer> {
     match mistake {
         SortsTheBeamFirst => rows.sort_by_key(|row| (row[0], row[1], -row[2])),
         SortsByHeightFirst => rows.sort_by_key(|row| (row[1], row[0], row[2])),
+        KeysPiecesByTheirDigits => {
+            let mut keys = std::collections::HashSet::new();
+            rows.retain(|row| keys.insert(format!("{}{}{}", row[0], row[1], row[2])));
+        }
         SortsAsText => rows.sort_by_key(|row| format!("{row:?}")),
         _ => {}
     }

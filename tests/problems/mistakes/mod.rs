@@ -16,7 +16,9 @@ pub fn solutions(kind: Kind) -> (Vec<Solution>, Vec<(String, Solution)>) {
     match kind {
         Kind::Apps => both(&apps::RIGHT, &apps::WRONG, apps::solve),
         Kind::Ball => both(&[ball::Mistake::None], &ball::WRONG, ball::solve),
-        Kind::Frame => both(&[frame::Mistake::None], &frame::WRONG, frame::solve),
+        Kind::Frame => {
+            both(&[(frame::Mistake::None, frame::Zone::Everywhere)], &frame::wrong(), frame::solve)
+        }
     }
 }
 

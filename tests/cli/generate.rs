@@ -13,7 +13,7 @@ fn a_seed_gives_the_same_bytes_everywhere() {
     };
     assert_eq!(
         ["apps", "ball", "frame"].map(hash),
-        [7256486804456695872, 14837065907628163305, 13397311643871192703]
+        [7256486804456695872, 14837065907628163305, 11104963940396700240]
     );
     assert_ne!(hash("frame --seed 2"), hash("frame"));
 }

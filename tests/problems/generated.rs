@@ -68,6 +68,7 @@ fn reaches_the_bounds(set: &[(Case, Answer)]) {
                 build_frame.len() == 1,
                 build_frame.len() == 1_000,
                 pieces.is_empty(),
+                pieces.len() == 1_000,
                 pieces.iter().any(|piece| piece[0] == 100),
                 pieces.iter().any(|piece| piece[1] == 100),
             ],

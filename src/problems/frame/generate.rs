@@ -10,10 +10,10 @@ use crate::problems::rng::Rng;
 pub(super) const FAMILIES: &[Family] = &[
     Family { name: "tiny", share: 5, make: tiny },
     Family { name: "boundary", share: 6, make: boundary },
-    Family { name: "corners", share: 11, make: corners },
+    Family { name: "corners", share: 12, make: corners },
     Family { name: "one-support", share: 6, make: one_support },
     Family { name: "bridge", share: 4, make: bridge },
-    Family { name: "churn", share: 4, make: churn },
+    Family { name: "churn", share: 3, make: churn },
     Family { name: "maximum", share: 4, make: maximum },
 ];
 
@@ -46,8 +46,8 @@ fn boundary(rng: &mut Rng, variant: usize) -> Parameters {
 type Place = (u16, i16, PieceKind);
 
 /// Each rule on its own: the columns that have towers, and then the pieces to install or remove.
-/// Each is used as it is and mirrored, but the first is its own mirror image.
-const RULES: [(&[u16], &[Place]); 6] = [
+/// Each is used as it is and mirrored, except the first and the last.
+const RULES: [(&[u16], &[Place]); 7] = [
     // A beam between two beams stands, and neither of them can go.
     (&[0, 3], &[(0, 0, Beam), (2, 0, Beam), (1, 0, Beam), (0, 0, Beam), (2, 0, Beam)]),
     // A beam cannot carry another beam. It holds on to its one pillar, and that to the next.
@@ -60,14 +60,21 @@ const RULES: [(&[u16], &[Place]); 6] = [
     (&[0], &[(0, 0, Beam), (1, 0, Pillar), (0, 0, Beam)]),
     // A pillar can go if the one above it is also on a beam.
     (&[0, 1], &[(0, 0, Beam), (0, 0, Pillar), (0, -1, Pillar)]),
+    // A pillar that carries nothing can go.
+    (&[0, 1], &[(0, -1, Pillar)]),
 ];
 
 /// One rule, played out in both top corners, where bounds checks go wrong.
 fn corners(rng: &mut Rng, variant: usize) -> Parameters {
-    let turn = variant % (2 * RULES.len() - 1) + 1;
+    let turn = variant % (2 * RULES.len() - 2) + 1;
     let ((towers, pieces), mirrored) = (RULES[turn / 2], turn % 2 == 1);
-    let width = pieces.iter().map(|&(x, _, kind)| x + kind as u16).max().unwrap_or(0);
-    let n = if turn == 4 { 100 } else { rng.between(10, 30) as u16 };
+    let width = pieces
+        .iter()
+        .map(|&(x, _, kind)| x + kind as u16)
+        .chain(towers.iter().copied())
+        .max()
+        .unwrap_or(0);
+    let n = if turn == 12 { 100 } else { rng.between(10, 30) as u16 };
     let level = n - u16::from(pieces.iter().any(|&(_, y, kind)| (y, kind) == (0, Pillar)));
     let mut site = Site::new(n);
     for left in [0, n - width] {
@@ -124,9 +131,12 @@ fn churn(rng: &mut Rng, _: usize) -> Parameters {
 
 fn maximum(rng: &mut Rng, variant: usize) -> Parameters {
     let mut site = Site::new(100);
-    let (xs, removals) =
-        [(0..=100, 0), (94..=100, 15), (0..=100, 30), (40..=60, 20)][variant % 4].clone();
-    site.grow(rng, xs.clone(), 0..=100, if removals == 0 { MAX_OPERATIONS } else { 800 }, removals);
+    let areas = [None, Some((94..=100, 15)), Some((0..=100, 30)), Some((40..=60, 20))];
+    let Some((xs, removals)) = areas[variant % 4].clone() else {
+        site.fill(rng, MAX_OPERATIONS);
+        return site.finish();
+    };
+    site.grow(rng, xs.clone(), 0..=100, 800, removals);
     site.probe(rng, 200);
     site.grow(rng, xs, 0..=100, MAX_OPERATIONS - site.operations.len(), 50);
     site.finish()

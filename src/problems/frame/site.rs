@@ -90,6 +90,15 @@ impl Site {
         }
     }
 
+    /// Installs pieces, with no operation wasted, until there are `count`.
+    pub fn fill(&mut self, rng: &mut Rng, count: usize) {
+        while self.pieces.len() < count {
+            if let Some(piece) = self.vacancy(rng).filter(|&p| self.foresee(p) == Effect::Applied) {
+                self.toggle(piece);
+            }
+        }
+    }
+
     /// Adds up to `most` operations that are each ignored for the sake of a single piece.
     pub fn probe(&mut self, rng: &mut Rng, most: usize) {
         let mut places = self.pieces.clone();

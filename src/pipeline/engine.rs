@@ -64,7 +64,7 @@ impl Engine {
     /// another. While a worker is idle, every worker gets a share of even one request.
     pub(super) fn run_size(&self, request_bytes: usize) -> RunSize {
         let shares = if self.jobs_in_flight() < self.workers { self.workers } else { 1 };
-        RunSize { bytes: request_bytes.div_ceil(shares).clamp(8 << 10, 128 << 10), items: 2048 }
+        RunSize { bytes: request_bytes.div_ceil(shares).clamp(8 << 10, 256 << 10), items: 4096 }
     }
 
     /// Waits for a turn, then starts `work`. Its permit is freed when it finishes, not when its

@@ -39,7 +39,8 @@ pub async fn evaluate(
         for run in runs.map_err(|cause| Fault::bad_request(number, cause))? {
             let first = next_index;
             next_index += run.count() as u64;
-            let response_bytes = run.bytes().min(size.bytes) + 16 * run.count();
+            // A small case has a result about as long as itself, and a large one a far shorter.
+            let response_bytes = (run.bytes() + 16 * run.count()).min(256 * run.count());
             let answer_all = move |out: &mut Writer, tally: &mut Tally| {
                 for (message, index) in run.items().zip(first..) {
                     out.message(EvaluateResponse::RESULTS, |out| {

@@ -52,11 +52,16 @@ impl<'a> Column<'a> {
 
     /// The values, one by one.
     pub fn values(&self) -> impl Iterator<Item = i64> {
-        (0..self.len()).map(|index| match self {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> i64 {
+        match self {
             Self::Bytes(bytes) => bytes[index].into(),
             Self::Words(words) => u32::from_le_bytes(words[index]).into(),
             Self::Wide { cells, stride } => cells[index * stride],
-        })
+        }
     }
 
     /// Checks every value of a column of `list`.
@@ -76,7 +81,11 @@ impl<'a> Column<'a> {
             Self::Words(words) => {
                 // No early exit, so that it becomes vector code. A value below the minimum wraps.
                 let offsets = words.iter().map(|&w| u32::from_le_bytes(w).wrapping_sub(rule.min));
-                dispatch!(Level::new(), _ => offsets.fold(0, u32::max)) <= rule.max - rule.min
+                let most = match words.len() {
+                    ..16 => offsets.fold(0, u32::max),
+                    _ => dispatch!(Level::new(), _ => offsets.fold(0, u32::max)),
+                };
+                most <= rule.max - rule.min
             }
             Self::Wide { cells, stride } => {
                 let offsets =
@@ -90,21 +99,6 @@ impl<'a> Column<'a> {
     #[inline(never)]
     fn find_outside(&self, rule: Rule) -> Option<(usize, i64)> {
         self.values().enumerate().find(|&(_, value)| !rule.allows(value))
-    }
-
-    /// Calls `visit` on each slot and the value beside it. The values are known to fit.
-    #[inline(always)]
-    pub(super) fn zip_into<T>(&self, slots: &mut [T], visit: impl Fn(&mut T, u32)) {
-        let slots = slots.iter_mut();
-        match self {
-            Self::Bytes(bytes) => slots.zip(*bytes).for_each(|(slot, &b)| visit(slot, b.into())),
-            Self::Words(words) => {
-                slots.zip(*words).for_each(|(slot, &word)| visit(slot, u32::from_le_bytes(word)));
-            }
-            Self::Wide { cells, stride } => {
-                slots.zip(cells.chunks(*stride)).for_each(|(slot, row)| visit(slot, row[0] as u32));
-            }
-        }
     }
 
     /// The values as bytes, which they are known to fit.
@@ -159,6 +153,16 @@ pub(crate) fn ascii_within(bytes: &[u8], min: u32, max: u32) -> bool {
         0
     };
     found & (0x80 * ONES) == 0
+}
+
+/// Each row of four equally long columns, whose values are known to fit, made into one `word`.
+#[inline(always)]
+pub(super) fn zip<T>(columns: [&Column<'_>; 4], word: impl Fn([u32; 4]) -> T) -> Vec<T> {
+    if let [Column::Bytes(a), Column::Bytes(b), Column::Bytes(c), Column::Bytes(d)] = columns {
+        let rows = a.iter().zip(*b).zip(*c).zip(*d);
+        return rows.map(|(((&a, &b), &c), &d)| word([a, b, c, d].map(u32::from))).collect();
+    }
+    (0..columns[0].len()).map(|row| word(columns.map(|column| column.get(row) as u32))).collect()
 }
 
 /// The common length of a list's named columns, checked against `length`.

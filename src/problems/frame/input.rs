@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::piece::{Action, Operation, PieceKind};
 use super::wall::Wall;
 use crate::problems::bounds::{Bounds, InputError, Limits, Rule};
-use crate::problems::column::{Column, list_length};
+use crate::problems::column::{Column, list_length, zip};
 use crate::problems::problem::Parameters;
 use crate::problems::table::Table;
 
@@ -59,15 +59,13 @@ impl Input {
         let Raw { xs, ys, kinds, actions, .. } = raw;
         let n = N.under(limits).check(raw.n)?;
         let columns = [("xs", xs), ("ys", ys), ("kinds", kinds), ("actions", actions)];
-        let count = list_length(columns, OPERATIONS.under(limits))?;
+        list_length(columns, OPERATIONS.under(limits))?;
+        xs.check("build_frame", Rule::new("x", 0, n))?;
+        ys.check("build_frame", Rule::new("y", 0, n))?;
+        kinds.check("build_frame", Rule::new("the kind a", 0, 1))?;
+        actions.check("build_frame", Rule::new("the action b", 0, 1))?;
 
-        let rules = [("x", n), ("y", n), ("the kind a", 1), ("the action b", 1)];
-        let mut operations = vec![Operation::default(); count];
-        for (((_, column), (name, max)), field) in columns.iter().zip(rules).zip(Operation::FIELDS)
-        {
-            column.check("build_frame", Rule::new(name, 0, max))?;
-            column.zip_into(&mut operations, |operation, value| operation.set(field, value));
-        }
+        let operations = zip([xs, ys, kinds, actions], Operation::from_row);
         let highest = check_pieces_fit(n as u16, &operations)?;
         let input = Self { n: n as u16, highest, operations };
         if limits == Limits::Statement {

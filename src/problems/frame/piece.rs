@@ -70,22 +70,16 @@ pub struct Operation(u32);
 
 impl Operation {
     /// Where `x`, `y`, the kind and the action start in the word.
-    pub(super) const FIELDS: [u32; 4] = [16, 2, 1, 0];
+    const FIELDS: [u32; 4] = [16, 2, 1, 0];
 
     pub(super) fn new(piece: Piece, action: Action) -> Self {
-        let mut operation = Self::default();
-        let values = [piece.x, piece.y, piece.kind as u16, action as u16];
-        Self::FIELDS
-            .into_iter()
-            .zip(values)
-            .for_each(|(at, value)| operation.set(at, value.into()));
-        operation
+        Self::from_row([piece.x, piece.y, piece.kind as u16, action as u16].map(u32::from))
     }
 
-    /// Fills one of the [`FIELDS`](Self::FIELDS), which is still 0.
-    #[inline]
-    pub(super) fn set(&mut self, field: u32, value: u32) {
-        self.0 |= value << field;
+    /// The statement's `[x, y, a, b]`, each of which is known to be in range.
+    #[inline(always)]
+    pub(super) fn from_row(row: [u32; 4]) -> Self {
+        Self((0..4).fold(0, |word, field| word | row[field] << Self::FIELDS[field]))
     }
 
     /// The piece that it names.

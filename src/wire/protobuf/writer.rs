@@ -8,8 +8,12 @@ use prost::encoding::{WireType, encode_varint, encoded_len_varint};
 pub struct Writer(Vec<u8>);
 
 impl Writer {
+    /// A writer with room for `bytes`. Another core last used that memory, so it is fetched in
+    /// one sweep, and not with a cache miss for every small result.
     pub fn with_capacity(bytes: usize) -> Self {
-        Self(Vec::with_capacity(bytes))
+        let mut buffer = vec![1; bytes];
+        std::hint::black_box(&mut buffer).clear();
+        Self(buffer)
     }
 
     pub fn len(&self) -> usize {

@@ -4,12 +4,13 @@
 mod support;
 
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use criterion::Criterion;
 use gridjudge::problems::{Input, Kind, Limits, generate};
+use support::arbitrary::{apps, samples};
 use support::case::Case;
-use support::workloads::{family, pendulum, staircase, towers};
+use support::workloads::{family, pendulum, towers};
 
 /// Times `work` on one case after another, so that no one case's branches are learnt.
 fn time<T>(criterion: &mut Criterion, name: &str, cases: &[Case], work: impl Fn(&Input<'_>) -> T) {
@@ -18,6 +19,22 @@ fn time<T>(criterion: &mut Criterion, name: &str, cases: &[Case], work: impl Fn(
     let inputs: Vec<_> = valid.map(Result::unwrap).collect();
     let mut inputs = inputs.iter().cycle();
     criterion.bench_function(name, |bencher| bencher.iter(|| inputs.next().map(&work)));
+}
+
+/// The slowest of many random boards, with `thousands` of commands. It is a full one on which
+/// 2x2 apps tie the lanes into long, winding chains.
+fn slowest_board(side: i64, thousands: usize) -> Case {
+    let cost = |case: &Case| {
+        let time = |_| {
+            let started = Instant::now();
+            black_box(case.solve(Limits::Worker)).unwrap();
+            started.elapsed()
+        };
+        (0..3).map(time).min()
+    };
+    let slowest = samples(apps(side..=side, 1_000..=1_000), 2_000).into_iter().max_by_key(cost);
+    let Some(Case::Apps { board, commands }) = slowest else { unreachable!() };
+    Case::Apps { board, commands: commands.repeat(thousands) }
 }
 
 fn main() {
@@ -39,9 +56,9 @@ fn main() {
         });
     }
     for (name, case) in [
-        ("apps/statement", staircase(10, 1_000)),
-        ("apps/tenth", staircase(16, 1_000)),
-        ("apps/limit", staircase(16, 10_000)),
+        ("apps/statement", slowest_board(10, 1)),
+        ("apps/tenth", slowest_board(16, 1)),
+        ("apps/limit", slowest_board(16, 10)),
         ("ball/statement", pendulum(200_000)),
         ("ball/limit", pendulum(2_000_000)),
         ("frame/statement", towers(100, 1_000)),

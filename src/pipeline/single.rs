@@ -21,8 +21,9 @@ const _: () = assert!(
         && ExplainResponse::RESULT == tags::SolveResponse::RESULT
 );
 
-/// A request this small is solved in about the time of a hand-off, so it skips the pool's queue.
-const INLINE_BYTES: usize = 4 << 10;
+/// A request this small skips the pool's queue. It is mostly solved in less time than a hand-off
+/// takes, and at worst holds up an I/O thread for under a millisecond.
+const INLINE_BYTES: usize = 1 << 10;
 const DEFAULT_PAGE_SIZE: usize = 100;
 
 /// Answers a `SolveRequest`.

@@ -22,7 +22,7 @@ pub fn staircase(side: usize, commands: usize) -> Case {
     Case::Apps { commands: vec![[board[0][0], 1]; commands], board }
 }
 
-/// Long moves to and fro, so that no block of queries can be summed and none ends the walk.
+/// Long moves to and fro, so that the walk never ends early.
 pub fn pendulum(queries: usize) -> Case {
     let swing = [[0, 400_000_000], [2, 400_000_000], [1, 400_000_000], [3, 400_000_000]];
     let (side, middle) = (1_000_000_000, 500_000_000);

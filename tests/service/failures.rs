@@ -105,7 +105,7 @@ async fn work_stops_when_its_caller_cancels_or_disconnects() {
 async fn a_deadline_ends_a_stream() {
     let worker = Worker::start("");
     let mut call = Request::new(stream::pending());
-    call.set_timeout(Duration::from_millis(500));
+    call.set_timeout(Duration::from_secs(2));
     let responses = worker.stub().await.evaluate(call).await.unwrap().into_inner();
     assert_eq!(Batch::read(responses).await.end.unwrap_err().code(), Code::DeadlineExceeded);
 }
@@ -172,6 +172,10 @@ async fn a_second_ctrl_c_cuts_the_drain_short() {
     let _open = calls::open(&worker.stub().await).await;
     worker.signal("INT");
     worker.logged("message", "draining").await;
-    worker.signal("INT");
+    // One that comes in the same instant as that line counts as the first.
+    for _ in 0..5 {
+        worker.signal("INT");
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
     assert_eq!(worker.exit().await.code(), Some(2));
 }

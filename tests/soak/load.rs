@@ -82,10 +82,17 @@ async fn bulk_streams_share_the_pool_evenly() {
         let responses = calls::stream(&worker.stub().await, bulk()).await;
         streams.push(responses.map(move |response| (index, response.unwrap().results.len())));
     }
-    let (mut responses, mut counts) = (stream::select_all(streams), [0; 4]);
-    while counts.iter().sum::<usize>() < 8_000 {
-        let (index, count) = responses.next().await.unwrap();
-        counts[index] += count;
-    }
-    assert!(counts.iter().all(|count| (1_600..2_400).contains(count)), "{counts:?}");
+    let mut responses = stream::select_all(streams);
+    let mut next = async |cases: usize| {
+        let mut counts = [0; 4];
+        while counts.iter().sum::<usize>() < cases {
+            let (index, count) = responses.next().await.unwrap();
+            counts[index] += count;
+        }
+        counts
+    };
+    // The first streams had a head start.
+    next(6_000).await;
+    let counts = next(12_000).await;
+    assert!(counts.iter().all(|count| (2_400..3_600).contains(count)), "{counts:?}");
 }

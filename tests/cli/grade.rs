@@ -85,7 +85,9 @@ fn a_file_name_from_macos_finds_its_korean_test() {
     let folder = Folder::new();
     folder.write("tests.jsonl", r#"{"id": "가", "n": 5, "build_frame": [[0,0,0,1]]}"#);
     folder.write("runs/a/\u{1100}\u{1161}.out", "0 0 0");
-    assert_eq!(folder.gridjudge("grade --tests tests.jsonl runs").lines()[0]["points"], 1);
+    folder.write("runs/b/\u{1100}\u{1161}.txt", "0 0 0");
+    let lines = folder.gridjudge("grade --tests tests.jsonl runs").lines();
+    assert_eq!(column(&lines, "points"), json!([1, null]));
 }
 
 #[test]

@@ -56,12 +56,12 @@ impl TestIds {
     /// Whether a file has a test's name, whatever its ending.
     fn names(&self, file: &str) -> bool {
         let ends = file.match_indices('.').map(|(at, _)| at).chain([file.len()]);
-        ends.into_iter().any(|end| self.0.contains_key(&file[..end]))
+        ends.into_iter().any(|end| self.find(&file[..end]).is_some())
     }
 
-    fn of(&self, file_stem: &str) -> String {
+    fn find(&self, file_stem: &str) -> Option<&str> {
         let id = self.0.get(file_stem).or_else(|| self.0.get(&file_stem.nfc().collect::<String>()));
-        id.map_or(file_stem, String::as_str).into()
+        id.map(String::as_str)
     }
 }
 
@@ -93,7 +93,7 @@ fn gather(folder: &Path, tests: &TestIds, outputs: &mut Outputs) -> Result<(), C
         if name.starts_with("._") {
             // macOS keeps a file's attributes beside it, under this prefix.
         } else if failed || ending.eq_ignore_ascii_case("out") {
-            files.push((tests.of(test), failed, entry));
+            files.push((tests.find(test).unwrap_or(test).to_owned(), failed, entry));
         } else if tests.names(&name) || entry.path().is_dir() {
             misplaced.insert(name);
         }

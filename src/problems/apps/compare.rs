@@ -4,9 +4,7 @@ use super::board::Board;
 use crate::problems::table::{Shown, Table};
 
 pub(super) fn matches(answer: &Board, printed: &Table) -> bool {
-    printed.height() == answer.rows()
-        && printed.first_row_not(answer.columns()).is_none()
-        && wrong_cells(answer, printed).count() == 0
+    wrong_shape(answer, printed).is_none() && wrong_cells(answer, printed).count() == 0
 }
 
 pub(super) fn difference(answer: &Board, printed: &Table) -> String {

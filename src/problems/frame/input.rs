@@ -129,12 +129,8 @@ fn check_pieces_fit(n: u16, operations: &[Operation]) -> Result<u16, InputError>
     let piece = operations[index].piece();
     let cause = match (piece.kind, piece.y) {
         (PieceKind::Beam, 0) => "lies on the floor, expected y from 1".into(),
-        (PieceKind::Beam, _) => {
-            format!("reaches outside the wall, expected x below {}", n)
-        }
-        (PieceKind::Pillar, _) => {
-            format!("reaches outside the wall, expected y below {}", n)
-        }
+        (PieceKind::Beam, _) => format!("reaches outside the wall, expected x below {n}"),
+        (PieceKind::Pillar, _) => format!("reaches outside the wall, expected y below {n}"),
     };
     Err(InputError::Invalid(format!("build_frame[{index}]: {piece} {cause}")))
 }

@@ -65,7 +65,7 @@ impl fmt::Display for Piece {
 }
 
 /// An action on a piece, packed into one word so that lists are built and checked in vector code.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Operation(u32);
 
 impl Operation {

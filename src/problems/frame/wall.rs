@@ -122,16 +122,7 @@ impl Wall {
     #[inline(never)]
     pub fn apply(&mut self, operations: &[Operation]) {
         let (points, changes, layout) = (&mut self.points[..], &self.changes, self.layout);
-        dispatch!(Level::new(), _ => { let (points, changes, layout) = (&mut *points, changes, layout); for &operation in operations {
-            let change = &changes[operation.variant()];
-            let [a, b, c] = change.indices(layout.index(operation.piece()));
-            let before = [points[a], points[b], points[c]];
-            let sums = change.sums(before);
-            let faults = ((sums[0] | sums[1] | sums[2]) & SIGNS) | ((sums[0] & change.bit) ^ change.bit_after);
-            points[a] = select_unpredictable(faults == 0, sums[0], before[0]);
-            points[b] = select_unpredictable(faults == 0, sums[1], before[1]);
-            points[c] = select_unpredictable(faults == 0, sums[2], before[2]);
-        }});
+        dispatch!(Level::new(), _ => apply_all(points, changes, layout, operations));
     }
 
     /// Applies one operation, and tells what came of it.
@@ -176,6 +167,22 @@ impl Wall {
             }
             pieces
         })
+    }
+}
+
+/// The loop of [`Wall::apply`]. As arguments, the wall's parts stay in registers across its stores.
+#[inline(always)]
+fn apply_all(points: &mut [u16], changes: &[Change; 4], layout: Layout, operations: &[Operation]) {
+    for &operation in operations {
+        let change = &changes[operation.variant()];
+        let [a, b, c] = change.indices(layout.index(operation.piece()));
+        let before = [points[a], points[b], points[c]];
+        let sums = change.sums(before);
+        let faults =
+            ((sums[0] | sums[1] | sums[2]) & SIGNS) | ((sums[0] & change.bit) ^ change.bit_after);
+        points[a] = select_unpredictable(faults == 0, sums[0], before[0]);
+        points[b] = select_unpredictable(faults == 0, sums[1], before[1]);
+        points[c] = select_unpredictable(faults == 0, sums[2], before[2]);
     }
 }
 

@@ -54,31 +54,37 @@ fn score(mut fields: Fields<'_>, marks: &mut Marks) -> Result<(), Undecodable> {
     while let Some(field) = fields.read()? {
         match field.tag {
             Score::POINTS => marks.points = field.uint32()?,
-            Score::GROUPS => {
-                marks.groups.push(find(field, GroupScore::POINTS)?.map_or(Ok(0), Field::uint32)?)
-            }
-            Score::VERDICTS => {
-                if let Some(detail) = find(field, TestVerdict::DETAIL)? {
-                    marks.details.push((marks.verdicts.len(), detail.text()?.into()));
-                }
-                let code = find(field, TestVerdict::VERDICT)?.map_or(Ok(0), Field::uint32)?;
-                let verdict = pb::Verdict::try_from(code as i32).ok().and_then(pb::Verdict::known);
-                marks.verdicts.push(verdict.ok_or(Undecodable::Malformed)?);
-            }
+            Score::GROUPS => marks.groups.push(group_points(field.message()?)?),
+            Score::VERDICTS => verdict(field.message()?, marks)?,
             _ => {}
         }
     }
     Ok(())
 }
 
-/// The field `tag` of a message.
-#[inline(always)]
-fn find(message: Field<'_>, tag: u32) -> Result<Option<Field<'_>>, Undecodable> {
-    let (mut fields, mut found) = (message.message()?, None);
+fn group_points(mut fields: Fields<'_>) -> Result<u32, Undecodable> {
+    let mut points = 0;
     while let Some(field) = fields.read()? {
-        found = Some(field).filter(|field| field.tag == tag).or(found);
+        if field.tag == GroupScore::POINTS {
+            points = field.uint32()?;
+        }
     }
-    Ok(found)
+    Ok(points)
+}
+
+fn verdict(mut fields: Fields<'_>, marks: &mut Marks) -> Result<(), Undecodable> {
+    let (mut code, mut detail) = (0, None);
+    while let Some(field) = fields.read()? {
+        match field.tag {
+            TestVerdict::VERDICT => code = field.uint32()?,
+            TestVerdict::DETAIL => detail = Some(field.text()?),
+            _ => {}
+        }
+    }
+    let verdict = pb::Verdict::try_from(code as i32).ok().and_then(pb::Verdict::known);
+    marks.details.extend(detail.map(|detail| (marks.verdicts.len(), detail.into())));
+    marks.verdicts.push(verdict.ok_or(Undecodable::Malformed)?);
+    Ok(())
 }
 
 fn generated<T: Message + Default>(field: Field<'_>) -> Result<T, Undecodable> {

@@ -14,7 +14,7 @@ use super::feed::Ledger;
 use super::records::{Place, is_stdin, name};
 use super::sink::Sink;
 use crate::client::Replies;
-use crate::grading::ErrorCode;
+use crate::grading::{ErrorCode, quoted};
 use crate::wire::json::write_string;
 use crate::wire::pb;
 
@@ -30,6 +30,16 @@ pub(super) trait Printer {
     /// The id of a record that has none.
     fn unnamed(place: Place) -> String {
         place.number().to_string()
+    }
+
+    /// What comes before the first reply.
+    fn header(&self) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether what has been printed may still turn out to be unwanted, and so must wait.
+    fn is_in_doubt(&self) -> bool {
+        false
     }
 
     fn success(&mut self, out: &mut Vec<u8>, id: &str, reply: &Self::Reply) -> Result<()>;
@@ -73,12 +83,14 @@ pub(super) async fn print_all<P: Printer>(
     mut sink: Sink,
     progress: &ProgressBar,
 ) -> Result<Totals> {
-    let (mut totals, mut out) = (Totals::default(), Vec::new());
+    let (mut totals, mut out) = (Totals::default(), printer.header()?);
     let print = async {
         while let Some((ledger, replies)) = replies.try_next().await? {
             print_chunk(printer, &mut out, ledger, replies, &mut totals)?;
-            progress.suspend(|| sink.write(&out))?;
-            out.clear();
+            if !printer.is_in_doubt() {
+                progress.suspend(|| sink.write(&out))?;
+                out.clear();
+            }
         }
         reading.await.context("the reader stopped")?
     };
@@ -86,8 +98,8 @@ pub(super) async fn print_all<P: Printer>(
     progress.finish_and_clear();
     match (outcome, totals.records) {
         (Ok(()), 0) => bail!("there are no {} in the input", P::NOUN),
-        (Ok(()), _) => sink.finish().map(|()| totals),
-        (Err(error), 0) => Err(error),
+        (Ok(()), _) => sink.write(&out).and_then(|()| sink.finish()).map(|()| totals),
+        (Err(error), done) if done == 0 || printer.is_in_doubt() => Err(error),
         (Err(error), done) => Err(error.context(format!("stopped after {done} {}", P::NOUN))),
     }
 }
@@ -99,28 +111,19 @@ fn print_chunk<P: Printer>(
     replies: Vec<P::Reply>,
     totals: &mut Totals,
 ) -> Result<()> {
-    let mut replies = replies.into_iter();
-    for mut entry in ledger.entries {
-        let (mut id, outcome) = match entry.take_refusal() {
-            Some((id, error)) => (id, Err(error)),
-            None => {
-                let mut reply = replies.next().context("a result is missing")?;
-                let (id, error) = P::split(&mut reply);
-                (id, error.map_or(Ok(reply), Err))
-            }
-        };
-        if let Some(place) = entry.place.filter(|_| id.is_empty()) {
+    for (place, mut reply) in ledger.places.into_iter().zip(replies) {
+        let (mut id, error) = P::split(&mut reply);
+        if let Some(place) = place.filter(|_| id.is_empty()) {
             id = P::unnamed(place);
         }
         totals.records += 1;
-        match outcome {
-            Ok(reply) => printer.success(out, &id, &reply)?,
-            Err(error) => {
+        match error {
+            None => printer.success(out, &id, &reply)?,
+            Some(error) => {
                 let code = error.code().known().unwrap_or(ErrorCode::Internal);
                 totals.errors += 1;
                 totals.our_faults += u64::from(code == ErrorCode::Internal);
-                let message = entry
-                    .place
+                let message = place
                     .map_or_else(|| error.message.clone(), |place| place.explain(&error.message));
                 let file =
                     ledger.file.as_ref().map_or_else(String::new, |file| format!("{file}: "));
@@ -187,4 +190,21 @@ pub(super) fn tell(text: &str) {
 /// `count` and its noun, given in the singular.
 pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Callers' names, quoted, on one line. Of very many, it gives the first.
+pub(super) fn listed(mut names: impl Iterator<Item = impl AsRef<str>>) -> String {
+    const MOST: usize = 20;
+    let first: Vec<_> = names.by_ref().take(MOST).map(|name| quoted(name.as_ref())).collect();
+    match names.count() {
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
+}
+
+/// The part of a summary that names the keys which meant nothing, if there were any.
+pub(super) fn ignored_keys(keys: impl Iterator<Item = impl AsRef<str>>) -> String {
+    Some(listed(keys))
+        .filter(|keys| !keys.is_empty())
+        .map_or_else(String::new, |keys| format!("; ignored unknown keys: {keys}"))
 }

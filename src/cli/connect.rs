@@ -137,13 +137,6 @@ impl ConnectArgs {
     }
 }
 
-/// The largest case or submission that fits one of the worker's requests.
-pub(super) fn max_item_bytes(client: &Client) -> usize {
-    const FRAMING: usize = 1 << 10;
-    let limits = client.description().limits.unwrap_or_default();
-    (limits.max_request_bytes as usize).saturating_sub(FRAMING)
-}
-
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }

@@ -6,15 +6,14 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 
 use super::batch::{self, Printer, Totals, add_key, add_string, close_line, counted, open_line};
-use super::connect::{ConnectArgs, max_item_bytes};
+use super::connect::ConnectArgs;
 use super::exit::Exit;
-use super::feed::{self, Feeder};
-use super::records::{self, Place, Visitor};
+use super::feed;
+use super::records::{self, Records, Wanted};
 use super::sink::Sink;
-use crate::client::Chunk;
-use crate::grading::{CaseError, Verdict};
+use crate::grading::{IgnoredKeys, Verdict};
+use crate::wire::pb;
 use crate::wire::pb::case_result::Outcome;
-use crate::wire::{pb, tags};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -39,13 +38,15 @@ pub(super) async fn run(args: Args) -> Result<Exit> {
     // A large case is a chunk by itself, so it takes a stream per worker to keep them all busy.
     let client = args.connect.client(|workers| workers + 2).await?;
 
-    let (max_bytes, bar) = (max_item_bytes(&client), progress.clone());
-    let feed = feed::spawn(Chunk::of_cases(args.strict), move |feeder| {
+    let bar = progress.clone();
+    let feed = feed::spawn(client.packer(args.strict), move |feeder| {
         for path in &args.files {
-            if args.files.len() > 1 {
-                feeder.start_file(&records::name(path))?;
-            }
-            records::read(path, max_bytes, &bar, &mut Cases(feeder))?;
+            feeder.file = (args.files.len() > 1).then(|| records::name(path).into());
+            let records = Records::open(path, Wanted::Cases, &bar)?;
+            feeder.push_all(records, |packer, record| match record.text() {
+                Ok(text) => packer.json_case(text),
+                Err(error) => packer.refuse(&record.id(), error),
+            })?;
         }
         Ok(())
     });
@@ -59,36 +60,20 @@ pub(super) async fn run(args: Args) -> Result<Exit> {
     )
     .await?;
 
-    batch::tell(&format!("{} in {:.2} s", lines.summary(&totals), started.elapsed().as_secs_f64()));
+    let (seconds, keys) = (started.elapsed().as_secs_f64(), lines.ignored_keys.iter());
+    batch::tell(&format!(
+        "{} in {seconds:.2} s{}",
+        lines.summary(&totals),
+        batch::ignored_keys(keys)
+    ));
     let rejected = lines.verdicts.iter().sum::<u64>() > lines.verdicts[Verdict::Accepted as usize];
     Ok(totals.exit(if rejected { Exit::NotAccepted } else { Exit::Finished }))
-}
-
-/// Sends each record on as a `json` case.
-struct Cases<'a>(&'a mut Feeder);
-
-impl Visitor for Cases<'_> {
-    fn record(&mut self, place: Place, text: Result<&str, CaseError>) -> Result<()> {
-        match text {
-            Ok(text) => {
-                self.0.push(Some(place), text.len(), |case| case.bytes(tags::TestCase::JSON, text))
-            }
-            Err(error) => self.0.refuse(Some(place), String::new(), error),
-        }
-    }
-
-    fn damaged(&mut self, place: Place, text: &str, error: CaseError) -> Result<()> {
-        self.0.refuse(Some(place), records::intact_id(text).unwrap_or_default(), error)
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        self.0.flush()
-    }
 }
 
 #[derive(Default)]
 struct ResultLines {
     verdicts: [u64; Verdict::ALL.len()],
+    ignored_keys: IgnoredKeys,
 }
 
 impl ResultLines {
@@ -124,6 +109,7 @@ impl Printer for ResultLines {
         else {
             bail!("the worker's result for {id:?} has no JSON answer to a known problem");
         };
+        result.ignored_keys.iter().for_each(|key| self.ignored_keys.add(key));
         open_line(out, id);
         add_string(out, "problem", kind.spec().name);
         add_key(out, "answer");

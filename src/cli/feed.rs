@@ -1,48 +1,32 @@
 //! Turns records into chunks on a thread of their own, and remembers where each came from.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use tokio::sync::{mpsc, oneshot};
 use tokio_stream::wrappers::ReceiverStream;
 
-use super::records::Place;
-use crate::client::Chunk;
-use crate::grading::CaseError;
-use crate::wire::pb;
-use crate::wire::protobuf::Writer;
-
-/// Refused records take no room in a chunk, so their number is bounded here.
-const MAX_ENTRIES: usize = 8_192;
+use super::records::{Place, Record, Records};
+use crate::client::{Chunk, Packer};
 
 /// What the worker does not know about one chunk.
-#[derive(Default)]
 pub(super) struct Ledger {
     /// The file's name, if there are several.
     pub file: Option<Arc<str>>,
-    pub entries: Vec<Entry>,
-}
-
-/// One record.
-pub(super) struct Entry {
-    /// `None` for a submission's folder, whose name is its id.
-    pub place: Option<Place>,
-    /// Its id, and why it was not sent.
-    pub refused: Option<Box<(String, CaseError)>>,
-}
-
-impl Entry {
-    /// The error of a record that was not sent, as a worker would have given it.
-    pub fn take_refusal(&mut self) -> Option<(String, pb::CaseError)> {
-        let (id, CaseError { code, message }) = *self.refused.take()?;
-        Some((id, pb::CaseError { message, code: pb::ErrorCode::from(code).into() }))
-    }
+    /// One per item. `None` for a submission's folder, whose name is its id.
+    pub places: Vec<Option<Place>>,
+    /// Dropping it tells that the chunk has been answered.
+    _answered: oneshot::Sender<()>,
 }
 
 /// The reading thread's end.
 pub(super) struct Feeder {
-    chunk: Chunk,
-    ledger: Ledger,
+    packer: Packer,
+    /// The name of the file being read, if there are several.
+    pub file: Option<Arc<str>>,
+    /// Those of the items in the packer.
+    places: VecDeque<Option<Place>>,
     chunks: mpsc::Sender<(Ledger, Chunk)>,
 }
 
@@ -55,12 +39,12 @@ pub(super) struct Feed {
 
 /// Runs `read` on a new thread. It is never joined, because standard input can block for ever.
 pub(super) fn spawn(
-    empty: Chunk,
+    packer: Packer,
     read: impl FnOnce(&mut Feeder) -> Result<()> + Send + 'static,
 ) -> Feed {
     let ((sender, chunks), (end, ended)) = (mpsc::channel(1), oneshot::channel());
     std::thread::spawn(move || {
-        let mut feeder = Feeder { chunk: empty, ledger: Ledger::default(), chunks: sender };
+        let mut feeder = Feeder { packer, file: None, places: VecDeque::new(), chunks: sender };
         let outcome = read(&mut feeder);
         _ = end.send(outcome.and(feeder.flush()));
     });
@@ -68,53 +52,47 @@ pub(super) fn spawn(
 }
 
 impl Feeder {
-    /// Names the file that the next records come from.
-    pub fn start_file(&mut self, name: &str) -> Result<()> {
-        self.flush()?;
-        self.ledger.file = Some(name.into());
-        Ok(())
-    }
-
-    /// Adds an item of about `bytes`, whose fields `write` adds.
-    pub fn push(
+    /// Has `add` put one item into the packer for each record.
+    pub fn push_all(
         &mut self,
-        place: Option<Place>,
-        bytes: usize,
-        write: impl FnOnce(&mut Writer),
+        mut records: Records,
+        mut add: impl FnMut(&mut Packer, Record<'_>),
     ) -> Result<()> {
-        if !self.chunk.has_room(bytes) {
+        while let Some(block) = records.next_block()? {
+            for record in block.records() {
+                self.push(Some(record.place), |packer| add(packer, record))?;
+            }
+            // Reading may now block, so what has been gathered should not wait.
             self.flush()?;
         }
-        self.chunk.push(write);
-        self.ledger.entries.push(Entry { place, refused: None });
         Ok(())
     }
 
-    /// Adds the earlier parts of the submission that is pushed next.
-    pub fn push_parts(&mut self, parts: Vec<bytes::Bytes>) -> Result<()> {
-        if !parts.is_empty() {
-            self.flush()?;
+    /// Has `add` put one item into the packer.
+    pub fn push(&mut self, place: Option<Place>, add: impl FnOnce(&mut Packer)) -> Result<()> {
+        self.places.push_back(place);
+        add(&mut self.packer);
+        self.send_full()
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.packer.flush();
+        self.send_full()
+    }
+
+    fn send_full(&mut self) -> Result<()> {
+        for chunk in self.packer.take() {
+            let ((_answered, answer), is_large) = (oneshot::channel(), chunk.is_large());
+            let places = self.places.drain(..chunk.count()).collect();
+            let ledger = Ledger { file: self.file.clone(), places, _answered };
+            self.chunks
+                .blocking_send((ledger, chunk))
+                .map_err(|_| anyhow!("the batch has ended"))?;
+            // Only one large submission is in memory at a time.
+            if is_large {
+                _ = answer.blocking_recv();
+            }
         }
-        parts.into_iter().for_each(|part| self.chunk.push_part(&part));
         Ok(())
-    }
-
-    /// Gives a record its error without sending it.
-    pub fn refuse(&mut self, place: Option<Place>, id: String, error: CaseError) -> Result<()> {
-        self.ledger.entries.push(Entry { place, refused: Some(Box::new((id, error))) });
-        if self.ledger.entries.len() < MAX_ENTRIES { Ok(()) } else { self.flush() }
-    }
-
-    pub fn flush(&mut self) -> Result<()> {
-        if self.ledger.entries.is_empty() {
-            return Ok(());
-        }
-        let ledger = Ledger {
-            file: self.ledger.file.clone(),
-            entries: std::mem::take(&mut self.ledger.entries),
-        };
-        self.chunks
-            .blocking_send((ledger, self.chunk.take()))
-            .map_err(|_| anyhow!("the batch has ended"))
     }
 }

@@ -9,6 +9,7 @@ mod feed;
 mod generate;
 mod grade;
 mod health;
+mod outputs;
 mod records;
 mod serve;
 mod signal;

@@ -12,6 +12,7 @@ use super::chunk::Chunk;
 use super::dial::{Dialer, Options};
 use super::error::Error;
 use super::lanes::{Lanes, Replies};
+use super::packer::Packer;
 use super::reply::Reply;
 use super::retry::Backoff;
 use crate::wire::pb;
@@ -71,13 +72,25 @@ impl Client {
     }
 
     /// One result per case, in order, as they are ready. Each `index` counts from the start of
-    /// `cases`. An error is the last item; without one, every case has been answered.
+    /// `cases`. An error is the last item; without one, every case has been answered. A case or an
+    /// output that is too large costs only itself.
     pub fn evaluate(
         &self,
         cases: impl Stream<Item = pb::TestCase> + Send + 'static,
         strict: bool,
     ) -> Replies<pb::CaseResult> {
-        one_by_one(self.evaluate_chunks(chunks(cases, Chunk::of_cases(strict))))
+        one_by_one(self.evaluate_chunks(chunks(cases, self.packer(strict), Packer::case)))
+    }
+
+    /// The largest case or submission that fits one of the worker's requests.
+    pub(crate) fn max_item_bytes(&self) -> usize {
+        const FRAMING: usize = 1 << 10;
+        let limits = self.description.limits.unwrap_or_default();
+        (limits.max_request_bytes as usize).saturating_sub(FRAMING)
+    }
+
+    pub(crate) fn packer(&self, strict: bool) -> Packer {
+        Packer::of_cases(self.max_item_bytes(), strict)
     }
 
     pub(crate) fn evaluate_chunks<T: Send + 'static>(
@@ -96,13 +109,12 @@ impl Client {
     ) -> Result<Grader, Error> {
         let end_of_tests = Some(pb::EndOfTests { detail });
         let end = pb::GradeRequest { end_of_tests, ..Default::default() }.encode_to_vec().into();
-        let tests = Chunk::of_tests(wide)
-            .pack(tests)
-            .into_iter()
-            .flat_map(|chunk| chunk.seal().requests(0));
+        let tests = Packer::of_tests(wide).pack(tests, Packer::case);
+        let tests = tests.iter().flat_map(|chunk| chunk.requests(0).0);
         let lanes = Lanes::new(self.dialer.clone(), GRADE, tests.chain([end]).collect());
         lanes.prepare().await?;
-        Ok(Grader { test_set: lanes.test_set.get().cloned().unwrap_or_default(), lanes })
+        let test_set = lanes.test_set.get().cloned().unwrap_or_default();
+        Ok(Grader { test_set, lanes, max_item_bytes: self.max_item_bytes() })
     }
 }
 
@@ -110,6 +122,7 @@ impl Client {
 pub struct Grader {
     test_set: pb::TestSet,
     lanes: Lanes,
+    max_item_bytes: usize,
 }
 
 impl Grader {
@@ -123,8 +136,15 @@ impl Grader {
         self,
         submissions: impl Stream<Item = pb::Submission> + Send + 'static,
     ) -> Replies<pb::Report> {
-        let empty = Chunk::of_submissions(self.test_set.test_ids.len());
-        one_by_one(self.lanes.run(chunks(submissions, empty)))
+        let chunks = chunks(submissions, self.packer(), Packer::submission);
+        // A report on a submission that could not be sent has no digest yet.
+        let digest = self.test_set.digest;
+        let stamp = move |report| pb::Report { digest: digest.clone(), ..report };
+        one_by_one(self.lanes.run(chunks)).map_ok(stamp).boxed()
+    }
+
+    pub(crate) fn packer(&self) -> Packer {
+        Packer::of_submissions(self.max_item_bytes, self.test_set.test_ids.len())
     }
 
     pub(crate) fn grade_chunks<T: Send + 'static>(
@@ -135,13 +155,14 @@ impl Grader {
     }
 }
 
-fn chunks(
-    items: impl Stream<Item = impl Message>,
-    mut empty: Chunk,
+fn chunks<T>(
+    items: impl Stream<Item = T>,
+    mut packer: Packer,
+    add: fn(&mut Packer, T),
 ) -> impl Stream<Item = ((), Chunk)> {
     items
         .ready_chunks(READY_ITEMS)
-        .flat_map(move |items| stream::iter(empty.pack(items)))
+        .flat_map(move |items| stream::iter(packer.pack(items, add)))
         .map(|chunk| ((), chunk))
 }
 

@@ -8,14 +8,14 @@ use tokio_stream::wrappers::ReceiverStream;
 use tonic::client::Grpc;
 use tonic::{Status, Streaming};
 
-use super::chunk::Sealed;
+use super::chunk::{Chunk, Requests};
 use super::dial::Dialer;
 use super::error::Error;
 use super::reply::Reply;
 use crate::wire::RawCodec;
 
 pub(super) struct Lane {
-    requests: mpsc::Sender<Vec<Bytes>>,
+    requests: mpsc::Sender<Requests>,
     responses: Streaming<Bytes>,
     answered: u64,
     /// The bytes of the chunks that it has carried.
@@ -29,9 +29,9 @@ impl Lane {
         rpc: &'static str,
         opening: Vec<Bytes>,
     ) -> Result<Self, Error> {
-        let (requests, queued) = mpsc::channel(1);
+        let (requests, queued) = mpsc::channel::<Requests>(1);
         let outgoing =
-            stream::iter([opening]).chain(ReceiverStream::new(queued)).flat_map(stream::iter);
+            stream::iter(opening).chain(ReceiverStream::new(queued).flat_map(stream::iter));
         let mut grpc = Grpc::new(dialer.connect());
         grpc.ready().await?;
         let call = grpc.streaming(
@@ -52,16 +52,16 @@ impl Lane {
     /// Sends the items of `chunk` that have no reply yet, and adds their replies as they come.
     pub async fn exchange<R: Reply>(
         &mut self,
-        chunk: &Sealed,
+        chunk: &Chunk,
         replies: &mut Vec<R>,
     ) -> Result<(), Error> {
-        let requests = chunk.requests(replies.len());
-        self.carried += requests.iter().map(Bytes::len).sum::<usize>();
+        let (requests, bytes) = chunk.requests(replies.len());
+        self.carried += bytes;
         // If the call has ended, the responses say why.
         _ = self.requests.send(requests).await;
-        while replies.len() < chunk.count() {
+        while replies.len() < chunk.sent() {
             for mut reply in R::unpack(self.response().await?)?.0 {
-                if *reply.index() != self.answered || replies.len() == chunk.count() {
+                if *reply.index() != self.answered || replies.len() == chunk.sent() {
                     return Err(Error::Protocol(format!(
                         "result {} is not the one due",
                         reply.index()

@@ -8,7 +8,7 @@ use futures_util::{FutureExt, Stream, StreamExt, future};
 use prost::Message;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::chunk::{Chunk, Sealed};
+use super::chunk::Chunk;
 use super::dial::Dialer;
 use super::error::Error;
 use super::lane::Lane;
@@ -68,7 +68,7 @@ impl Lanes {
         };
         // Each chunk has a task, so that a slow consumer never leaves a worker's results unread.
         let start = move |(tag, chunk): (T, Chunk)| {
-            let task = tokio::spawn(Arc::clone(&lanes).carry(chunk.seal()));
+            let task = tokio::spawn(Arc::clone(&lanes).carry(chunk));
             AbortOnDropHandle::new(task).map(|ended| match ended {
                 Ok(replies) => replies.map(|replies| (tag, replies)),
                 Err(error) => Err(Error::Protocol(error.to_string())),
@@ -90,10 +90,10 @@ impl Lanes {
         until_error.boxed()
     }
 
-    async fn carry<R: Reply>(self: Arc<Self>, chunk: Sealed) -> Result<Vec<R>, Error> {
-        let mut replies = Vec::with_capacity(chunk.count());
+    async fn carry<R: Reply>(self: Arc<Self>, chunk: Chunk) -> Result<Vec<R>, Error> {
+        let mut replies = Vec::with_capacity(chunk.sent());
         let mut backoff = Backoff::new(self.dialer.options.retries);
-        while replies.len() < chunk.count() {
+        while replies.len() < chunk.sent() {
             // Looking each time lets chunks share a lane where the worker has no call to spare.
             let (before, idle) = (replies.len(), self.idle().pop());
             let was_idle = idle.is_some();
@@ -114,7 +114,7 @@ impl Lanes {
                 backoff.after(error).await?;
             }
         }
-        Ok(replies)
+        Ok(chunk.complete(replies))
     }
 
     async fn open(&self) -> Result<Lane, Error> {

@@ -30,6 +30,8 @@ mod dial;
 mod error;
 mod lane;
 mod lanes;
+mod packer;
+mod parts;
 mod reply;
 mod retry;
 
@@ -38,3 +40,5 @@ pub(crate) use chunk::Chunk;
 pub use dial::{Options, is_serving};
 pub use error::Error;
 pub use lanes::Replies;
+pub(crate) use packer::Packer;
+pub(crate) use parts::Held;

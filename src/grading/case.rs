@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::error::{CaseError, ErrorCode, check_id};
+use super::ignored::IgnoredKeys;
 use super::verdict::{Judgement, Output, Verdict, judge};
 use crate::problems::{Answer, Input, Kind, Limits, Parameters, Raw};
 
@@ -21,6 +22,8 @@ pub struct Case<'a> {
     pub expected: Option<Output<'a>>,
     /// Its part in a test set.
     pub scoring: Scoring<'a>,
+    /// Its JSON keys that mean nothing for its problem.
+    pub ignored_keys: IgnoredKeys,
 }
 
 /// The form that an input came in.

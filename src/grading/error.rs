@@ -58,6 +58,10 @@ impl CaseError {
     pub(crate) fn limit(message: impl AsRef<str>) -> Self {
         Self::new(ErrorCode::LimitExceeded, message)
     }
+
+    pub(crate) fn too_long(max_bytes: usize) -> Self {
+        Self::limit(format!("it is longer than the limit of {max_bytes} bytes"))
+    }
 }
 
 impl From<InputError> for CaseError {
@@ -97,17 +101,4 @@ fn ends(text: &str, most: usize) -> String {
 /// A caller's text, cut short, quoted and escaped.
 pub(crate) fn quoted(text: &str) -> String {
     format!("{:?}", clip(text, 60))
-}
-
-/// What serde_json found wrong. The position is given only for broken syntax: any other fault is
-/// better named by its key.
-pub(crate) fn json_cause(error: &serde_json::Error) -> String {
-    let (text, line, column) = (error.to_string(), error.line(), error.column());
-    let cause = text.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&text);
-    let cause = clip(cause, 160);
-    match line {
-        _ if error.is_data() => cause.into_owned(),
-        ..=1 => format!("invalid JSON at column {column}: {cause}"),
-        _ => format!("invalid JSON at line {line}, column {column}: {cause}"),
-    }
 }

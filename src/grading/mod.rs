@@ -11,17 +11,17 @@
 
 mod case;
 mod error;
+mod ignored;
 mod printed;
-mod rows;
 mod sheet;
 mod test_set;
 mod verdict;
 
 pub use case::{Case, Scoring, Source};
 pub use error::{CaseError, ErrorCode};
-pub(crate) use error::{check_id, clip, json_cause, quoted};
+pub(crate) use error::{check_id, clip, quoted};
+pub use ignored::IgnoredKeys;
 pub use printed::Printed;
-pub(crate) use rows::{Integer, Rows};
 pub use sheet::{Score, Sheet};
 pub use test_set::{Group, Test, TestSet, TestSetBuilder};
 pub use verdict::{Judgement, Output, Verdict, judge};

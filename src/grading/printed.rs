@@ -1,10 +1,13 @@
-//! Reads what a contestant printed: JSON, or plain integers with one row per line.
+//! Reads what a contestant printed, in the forms that languages print integers and lists in.
+//!
+//! A row is an innermost pair of `[]` or `()`, or a line if there are no brackets. Commas and white
+//! space separate, and a comma may trail.
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error};
-use serde_json::value::RawValue;
+use std::borrow::Cow;
 
-use super::error::{json_cause, quoted};
-use super::rows::{Integer, Rows};
+use encoding_rs::UTF_8;
+
+use super::error::quoted;
 use crate::limits::MAX_OUTPUT_BYTES;
 use crate::problems::Table;
 
@@ -15,80 +18,195 @@ pub trait Printed: Sized {
 
     /// Reads an output, or says why it is malformed.
     fn read(output: &[u8]) -> Result<Self, String> {
-        if output.len() > MAX_OUTPUT_BYTES {
-            return Err(too_large());
-        }
-        let text = str::from_utf8(output)
-            .map_err(|error| format!("invalid UTF-8 at byte {}", error.valid_up_to()))?;
-        match text.trim_start_matches('\u{feff}').trim_ascii() {
+        match trimmed(&decode(output)?) {
             "" => Err("it is blank".into()),
             text => Self::parse(text),
         }
     }
 }
 
+/// Whether an output is nothing but white space.
+pub(super) fn is_blank(output: &[u8]) -> bool {
+    decode(output).is_ok_and(|text| trimmed(&text).is_empty())
+}
+
 pub(super) fn too_large() -> String {
     format!("it is over the limit of {MAX_OUTPUT_BYTES} bytes")
 }
 
+/// UTF-8, or UTF-16 with a byte-order mark.
+fn decode(output: &[u8]) -> Result<Cow<'_, str>, String> {
+    if output.len() > MAX_OUTPUT_BYTES {
+        return Err(too_large());
+    }
+    match UTF_8.decode(output) {
+        (text, _, false) => Ok(text),
+        (text, encoding, true) => {
+            let damaged = text.lines().find(|line| line.contains(char::REPLACEMENT_CHARACTER));
+            Err(format!("{} is not valid {}", quoted(damaged.unwrap_or(&text)), encoding.name()))
+        }
+    }
+}
+
+fn trimmed(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}').trim_ascii()
+}
+
 impl Printed for i64 {
     fn parse(text: &str) -> Result<Self, String> {
-        let unquoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
-        integer(unquoted.unwrap_or(text))
+        let word = text.strip_suffix(',').unwrap_or(text);
+        let within = |quote| word.strip_prefix(quote)?.strip_suffix(quote);
+        integer(within('"').or_else(|| within('\'')).unwrap_or(word))
+            .ok_or_else(|| format!("{} is not an integer", quoted(text)))
     }
 }
 
 impl Printed for Table {
     fn parse(text: &str) -> Result<Self, String> {
-        if text.starts_with('[') {
-            // serde_json cannot tell a huge integer from `1e30`, so look closer if it balks.
-            return json_rows::<Integer>(text).or_else(|_| json_rows::<AnyInteger>(text));
+        let mut rows = Rows::new(text);
+        let mut at = 0;
+        while at < text.len() {
+            at += rows.step(&text[at..]).map_err(|fault| fault.describe(text, at))?;
         }
-        let mut table = Self::with_capacity(text.len() / 2 + 1);
-        for (line, number) in
-            text.split(['\n', '\r']).filter(|line| !line.trim_ascii().is_empty()).zip(0..)
-        {
-            for word in line.split_ascii_whitespace() {
-                table.push(integer(word).map_err(|cause| format!("row {number}: {cause}"))?);
-            }
-            table.end_row();
-        }
-        Ok(table)
+        rows.finish().map_err(|fault| fault.describe(text, text.len()))
     }
 }
 
-/// An integer of any size. One beyond 64 bits, which no answer is, becomes the nearest `i64`.
-fn integer(word: &str) -> Result<i64, String> {
+/// An integer of any size, which may end in JavaScript's `n`. One beyond 64 bits, which no answer
+/// is, becomes the nearest `i64`.
+fn integer(word: &str) -> Option<i64> {
+    let word = word.strip_suffix('n').unwrap_or(word);
     let (digits, beyond) = word.strip_prefix('-').map_or((word, i64::MAX), |rest| (rest, i64::MIN));
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(format!("{} is not an integer", quoted(word)));
-    }
-    Ok(word.parse().unwrap_or(beyond))
+    let is_integer = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_integer.then(|| word.parse().unwrap_or(beyond))
 }
 
-fn json_rows<'a, Cell: Deserialize<'a> + Into<i64>>(text: &'a str) -> Result<Table, String> {
-    let mut rows = Rows::<Cell>::new(text.len());
-    let mut json = serde_json::Deserializer::from_str(text);
-    match rows.deserialize(&mut json).and_then(|_| json.end()) {
-        Ok(()) => Ok(rows.table),
-        Err(error) if error.is_data() => {
-            Err(format!("at {}: {}", rows.place(), json_cause(&error)))
+/// The text up to the next separator or bracket.
+fn word(text: &str) -> &str {
+    let ends = |byte: u8| byte.is_ascii_whitespace() || b",[]()".contains(&byte);
+    &text[..text.bytes().position(ends).unwrap_or(text.len())]
+}
+
+/// A table being read.
+struct Rows {
+    table: Table,
+    /// Whether brackets mark the rows. Otherwise lines do.
+    bracketed: bool,
+    /// What closes each open bracket.
+    open: Vec<u8>,
+    /// The pairs of brackets so far.
+    pairs: usize,
+    /// Whether the open outer pair holds rows, and so is no row itself.
+    holds_rows: bool,
+    /// Whether a comma may come next.
+    after_item: bool,
+}
+
+impl Rows {
+    fn new(text: &str) -> Self {
+        Self {
+            table: Table::with_capacity(text.len() / 2 + 1),
+            bracketed: memchr::memchr2(b'[', b'(', text.as_bytes()).is_some(),
+            open: Vec::new(),
+            pairs: 0,
+            holds_rows: false,
+            after_item: false,
         }
-        Err(error) => Err(json_cause(&error)),
+    }
+
+    /// Reads the word or the mark at the start of `text`, and returns its length.
+    fn step(&mut self, text: &str) -> Result<usize, Fault> {
+        match text.as_bytes()[0] {
+            b'[' => self.open(b']')?,
+            b'(' => self.open(b')')?,
+            closer @ (b']' | b')') => self.close(closer)?,
+            b',' if self.after_item => self.after_item = false,
+            b',' => return Err(Fault::StrayComma),
+            b'\n' | b'\r' if !self.bracketed => self.end_line(),
+            space if space.is_ascii_whitespace() => {}
+            _ => {
+                let word = word(text);
+                self.table.push(integer(word).ok_or(Fault::NotAnInteger)?);
+                self.after_item = true;
+                let in_a_row = self.open.len() > usize::from(self.holds_rows);
+                return (in_a_row || !self.bracketed).then_some(word.len()).ok_or(Fault::Outside);
+            }
+        }
+        Ok(1)
+    }
+
+    fn open(&mut self, closer: u8) -> Result<(), Fault> {
+        match self.open.len() {
+            2.. => return Err(Fault::TooDeep),
+            1 if self.row_has_begun() => return Err(Fault::RowInRow),
+            depth => self.holds_rows = depth == 1,
+        }
+        self.open.push(closer);
+        (self.pairs, self.after_item) = (self.pairs + 1, false);
+        Ok(())
+    }
+
+    fn close(&mut self, closer: u8) -> Result<(), Fault> {
+        self.open.pop_if(|expected| *expected == closer).ok_or(Fault::Unmatched)?;
+        if self.open.len() == usize::from(self.holds_rows) {
+            self.table.end_row();
+        }
+        self.after_item = true;
+        Ok(())
+    }
+
+    fn end_line(&mut self) {
+        if self.row_has_begun() {
+            self.table.end_row();
+        }
+        self.after_item = false;
+    }
+
+    fn row_has_begun(&self) -> bool {
+        self.table.position().1 > 0
+    }
+
+    fn finish(mut self) -> Result<Table, Fault> {
+        if !self.open.is_empty() {
+            return Err(Fault::Unclosed);
+        }
+        self.end_line();
+        // `[]` alone is a list of no rows, and not one empty row.
+        let empty_list = self.pairs == 1 && self.table.cells().is_empty();
+        Ok(if empty_list { Table::default() } else { self.table })
     }
 }
 
-/// A JSON integer of any size, told by its spelling.
-struct AnyInteger(i64);
-
-impl From<AnyInteger> for i64 {
-    fn from(integer: AnyInteger) -> Self {
-        integer.0
-    }
+#[derive(Clone, Copy)]
+enum Fault {
+    NotAnInteger,
+    Outside,
+    RowInRow,
+    StrayComma,
+    TooDeep,
+    Unmatched,
+    Unclosed,
 }
 
-impl<'de> Deserialize<'de> for AnyInteger {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        integer(<&RawValue>::deserialize(deserializer)?.get()).map(Self).map_err(Error::custom)
+impl Fault {
+    /// Says what is wrong at byte `at`, and quotes the text there.
+    #[cold]
+    fn describe(self, text: &str, at: usize) -> String {
+        const CONTEXT: usize = 20;
+        let word = quoted(word(&text[at..]));
+        let so_far = quoted(
+            &text[text.floor_char_boundary(at.saturating_sub(CONTEXT))
+                ..text.ceil_char_boundary(at + 1)],
+        );
+        let cause = match self {
+            Self::NotAnInteger => format!("{word} is not an integer"),
+            Self::Outside => format!("{word} is outside the brackets of a row"),
+            Self::RowInRow => format!("{so_far} has an integer outside the brackets of a row"),
+            Self::StrayComma => format!("{so_far} has a comma with no value before it"),
+            Self::TooDeep => format!("{so_far} has brackets more than two deep"),
+            Self::Unmatched => format!("{so_far} closes a bracket that is not open"),
+            Self::Unclosed => format!("it ends at {so_far} with a bracket still open"),
+        };
+        format!("line {}: {cause}", text[..at].split('\n').count())
     }
 }

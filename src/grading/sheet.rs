@@ -2,8 +2,7 @@
 
 use super::error::{CaseError, quoted};
 use super::test_set::{Group, TestSet};
-use super::verdict::{Judgement, Output, Verdict, judge, judge_rows};
-use crate::problems::{Answer, Table};
+use super::verdict::{Judgement, Output, Verdict, judge};
 
 /// The verdicts so far on one submission to one test set.
 #[derive(Debug, Clone)]
@@ -23,35 +22,25 @@ impl Sheet {
 
     /// Judges the output for one test.
     pub fn record(&mut self, set: &TestSet, test_id: &str, output: &Output<'_>) {
-        self.enter(set, test_id, |answer, detailed| judge(answer, output, detailed));
-    }
-
-    /// Judges an output that has already been read as rows.
-    pub fn record_rows(&mut self, set: &TestSet, test_id: &str, rows: &Table) {
-        self.enter(set, test_id, |answer, detailed| judge_rows(answer, rows, detailed));
-    }
-
-    fn enter(
-        &mut self,
-        set: &TestSet,
-        test_id: &str,
-        judge: impl FnOnce(&Answer, bool) -> Judgement,
-    ) {
         if self.error.is_some() {
             return;
         }
         let fault = match set.position(test_id, self.next) {
-            None => "there is an output for the unknown test",
+            None => format!(
+                "there is an output for the unknown test {}; if that test was withdrawn, \
+                 leave its outputs out, as `grade --ignore-test` does",
+                quoted(test_id)
+            ),
             Some(position) if self.judgements[position].is_some() => {
-                "there are two outputs for test"
+                format!("there are two outputs for test {}", quoted(test_id))
             }
             Some(position) => {
-                let judgement = judge(&set.tests()[position].answer, self.detailed);
+                let judgement = judge(&set.tests()[position].answer, output, self.detailed);
                 (self.judgements[position], self.next) = (Some(judgement), position + 1);
                 return;
             }
         };
-        self.refuse(CaseError::invalid(format!("{fault} {}", quoted(test_id))));
+        self.refuse(CaseError::invalid(fault));
     }
 
     /// Rules out a score, unless something already has.

@@ -1,13 +1,13 @@
 //! A test set: each test's answer, the groups and their points, and the digest.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
 use super::case::Case;
 use super::error::{CaseError, check_id, quoted};
+use super::ignored::IgnoredKeys;
 use crate::limits::{MAX_POINTS, MAX_TEST_SET_BYTES, MAX_TESTS};
 use crate::problems::{Answer, Kind, Limits};
 
@@ -23,6 +23,7 @@ pub struct Test {
     /// Empty for a test in no group.
     group_name: String,
     stated_points: Option<u32>,
+    ignored_keys: IgnoredKeys,
 }
 
 impl Test {
@@ -54,6 +55,7 @@ impl Test {
             fingerprint: input.parameters().fingerprint(),
             group_name: scoring.group.to_string(),
             stated_points,
+            ignored_keys: case.ignored_keys.clone(),
         })
     }
 
@@ -86,6 +88,7 @@ pub struct TestSetBuilder {
     /// Each group's name, by the form that it shares with the names that look like it.
     spellings: HashMap<String, String>,
     answer_bytes: usize,
+    ignored_keys: IgnoredKeys,
 }
 
 impl TestSetBuilder {
@@ -94,53 +97,60 @@ impl TestSetBuilder {
         self.tests.len()
     }
 
-    /// Adds the next test.
+    /// Adds the next test. One that is refused leaves no trace.
     pub fn add(&mut self, test: Test) -> Result<(), CaseError> {
+        let look = look(&test.group_name);
+        self.check_room(&test)?;
+        if self.positions.contains_key(&test.id) {
+            return Err(CaseError::invalid("an earlier test has the same id"));
+        }
+        self.check_group(&test, &look)?;
+
+        let position = self.tests.len();
         self.answer_bytes += test.answer_bytes();
+        self.positions.insert(test.id.clone(), position);
+        self.spellings.entry(look).or_insert_with(|| test.group_name.clone());
+        if test.stated_points.is_some() && !test.group_name.is_empty() {
+            self.stated_by.entry(test.group_name.clone()).or_insert(position);
+        }
+        test.ignored_keys.iter().for_each(|key| self.ignored_keys.add(key));
+        self.tests.push(Test { ignored_keys: IgnoredKeys::default(), ..test });
+        Ok(())
+    }
+
+    fn check_room(&self, test: &Test) -> Result<(), CaseError> {
         if self.tests.len() == MAX_TESTS {
             return Err(CaseError::limit(format!("the set has more than {MAX_TESTS} tests")));
         }
-        if self.answer_bytes > MAX_TEST_SET_BYTES {
+        if self.answer_bytes + test.answer_bytes() > MAX_TEST_SET_BYTES {
             return Err(CaseError::limit(format!(
                 "the set's answers take more than {MAX_TEST_SET_BYTES} bytes"
             )));
         }
-        match self.positions.entry(test.id.clone()) {
-            Entry::Occupied(_) => {
-                return Err(CaseError::invalid("an earlier test has the same id"));
-            }
-            Entry::Vacant(place) => place.insert(self.tests.len()),
-        };
-        self.check_spelling(&test.group_name)?;
-        if let Some(points) = test.stated_points.filter(|_| !test.group_name.is_empty()) {
-            let first = *self.stated_by.entry(test.group_name.clone()).or_insert(self.tests.len());
-            if let Some(Test { id, stated_points: Some(agreed), .. }) = self.tests.get(first)
-                && *agreed != points
-            {
-                return Err(CaseError::invalid(format!(
-                    "points is {points}, but test {} gives group {} {agreed}",
-                    quoted(id),
-                    quoted(&test.group_name)
-                )));
-            }
-        }
-        self.tests.push(test);
         Ok(())
     }
 
-    /// A slip in a group's name would split the group, and count its points twice.
-    fn check_spelling(&mut self, group: &str) -> Result<(), CaseError> {
-        let look =
-            group.nfkc().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect();
-        let first = self.spellings.entry(look).or_insert_with(|| group.into());
-        if first == group {
-            return Ok(());
+    fn check_group(&self, test: &Test, look: &str) -> Result<(), CaseError> {
+        let group = &test.group_name;
+        // A slip in a group's name would split the group, and count its points twice.
+        if let Some(first) = self.spellings.get(look).filter(|first| *first != group) {
+            return Err(CaseError::invalid(format!(
+                "the group {} differs from {} only in case, spacing or Unicode form",
+                quoted(group),
+                quoted(first)
+            )));
         }
-        Err(CaseError::invalid(format!(
-            "the group {} differs from {} only in case, spacing or Unicode form",
-            quoted(group),
-            quoted(first)
-        )))
+        if let Some(first) = self.stated_by.get(group).map(|&position| &self.tests[position])
+            && let (Some(points), Some(agreed)) = (test.stated_points, first.stated_points)
+            && points != agreed
+        {
+            return Err(CaseError::invalid(format!(
+                "points is {points}, but test {} gives group {} {agreed}",
+                quoted(&first.id),
+                quoted(group)
+            )));
+        }
+        Ok(())
     }
 
     /// Closes the set.
@@ -150,7 +160,8 @@ impl TestSetBuilder {
         }
         let groups = self.groups();
         let digest = digest(&self.tests, &groups);
-        Ok(TestSet { tests: self.tests, positions: self.positions, groups, digest })
+        let Self { tests, positions, ignored_keys, .. } = self;
+        Ok(TestSet { tests, positions, groups, digest, ignored_keys })
     }
 
     fn groups(&self) -> Vec<Group> {
@@ -178,6 +189,11 @@ impl TestSetBuilder {
         }
         groups
     }
+}
+
+/// The form that a name shares with the names that look like it.
+fn look(name: &str) -> String {
+    name.nfkc().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect()
 }
 
 /// SHA-256 over each test's id, group, group's points and input, by ascending id. Users store it
@@ -208,6 +224,7 @@ pub struct TestSet {
     positions: HashMap<String, usize>,
     groups: Vec<Group>,
     digest: String,
+    ignored_keys: IgnoredKeys,
 }
 
 impl TestSet {
@@ -229,6 +246,11 @@ impl TestSet {
     /// Identifies the tests' ids, groups, points and inputs, in any order and form.
     pub fn digest(&self) -> &str {
         &self.digest
+    }
+
+    /// The tests' JSON keys that mean nothing.
+    pub fn ignored_keys(&self) -> &IgnoredKeys {
+        &self.ignored_keys
     }
 
     /// Finds a test. Outputs mostly come in the tests' order, so `guess` is tried first.

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::error::clip;
-use super::printed::{Printed, too_large};
-use crate::limits::MAX_TEXT_BYTES;
+use super::printed::{Printed, is_blank, too_large};
+use crate::limits::{MAX_OUTPUT_BYTES, MAX_TEXT_BYTES};
 use crate::problems::apps::Apps;
 use crate::problems::ball::Ball;
 use crate::problems::frame::Frame;
-use crate::problems::{Answer, Problem, Table};
+use crate::problems::{Answer, Problem};
 
 /// What a contestant's program returned.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -29,6 +29,26 @@ impl<'a> Output<'a> {
     /// Printed text.
     pub fn text(text: &'a str) -> Self {
         Self::Printed(text.as_bytes().into())
+    }
+
+    /// An output that gets the same verdict, borrows nothing, and is within the limits on size.
+    pub fn into_bounded(self) -> Output<'static> {
+        match self {
+            Self::Printed(text) if text.len() > MAX_OUTPUT_BYTES => Output::Oversized,
+            Self::Printed(text) => Output::Printed(text.into_owned().into()),
+            Self::Failure(word) => Output::Failure(clip(&word, MAX_TEXT_BYTES).into_owned().into()),
+            Self::Oversized => Output::Oversized,
+            Self::Missing => Output::Missing,
+        }
+    }
+
+    /// The bytes that it holds.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Printed(text) => text.len(),
+            Self::Failure(word) => word.len(),
+            Self::Oversized | Self::Missing => 0,
+        }
     }
 }
 
@@ -88,23 +108,16 @@ impl Judgement {
 /// Compares an output with the answer by value, and gives the reason if `detailed`.
 pub fn judge(answer: &Answer, output: &Output<'_>, detailed: bool) -> Judgement {
     match (output, answer) {
+        // A program that prints a row per line prints nothing for an empty frame.
+        (Output::Printed(text), Answer::Frame(pieces)) if pieces.is_empty() && is_blank(text) => {
+            Judgement::new(Verdict::Accepted, false, String::new)
+        }
         (Output::Printed(text), Answer::Apps(answer)) => read::<Apps>(answer, text, detailed),
         (Output::Printed(text), Answer::Ball(answer)) => read::<Ball>(answer, text, detailed),
         (Output::Printed(text), Answer::Frame(answer)) => read::<Frame>(answer, text, detailed),
         (Output::Failure(word), _) => Judgement::new(Verdict::FailedRun, detailed, || word),
         (Output::Oversized, _) => Judgement::new(Verdict::MalformedOutput, detailed, too_large),
         (Output::Missing, _) => Judgement::new(Verdict::MissingOutput, false, String::new),
-    }
-}
-
-/// Like [`judge`], for an output that has already been read as rows.
-pub(super) fn judge_rows(answer: &Answer, rows: &Table, detailed: bool) -> Judgement {
-    match answer {
-        Answer::Apps(answer) => compare::<Apps>(answer, rows, detailed),
-        Answer::Frame(answer) => compare::<Frame>(answer, rows, detailed),
-        Answer::Ball(_) => {
-            Judgement::new(Verdict::MalformedOutput, detailed, || "an array is not an integer")
-        }
     }
 }
 

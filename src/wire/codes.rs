@@ -1,7 +1,7 @@
-//! The schema's enums, to and from ours.
+//! The schema's enums and small messages, to and from ours.
 
-use super::pb;
-use crate::grading::{ErrorCode, Verdict};
+use super::pb::{self, output::Value};
+use crate::grading::{CaseError, ErrorCode, Output, Verdict};
 use crate::problems::Kind;
 
 macro_rules! same_variants {
@@ -27,3 +27,33 @@ macro_rules! same_variants {
 same_variants!(Kind, Problem: Apps, Ball, Frame);
 same_variants!(ErrorCode, ErrorCode: InvalidInput, LimitExceeded, WrongExpected, Internal);
 same_variants!(Verdict, Verdict: Accepted, WrongAnswer, MalformedOutput, MissingOutput, FailedRun);
+
+impl From<Output<'_>> for pb::Output {
+    fn from(output: Output<'_>) -> Self {
+        let value = match output {
+            Output::Printed(bytes) => Some(Value::Raw(bytes.into_owned())),
+            Output::Failure(word) => Some(Value::Failure(word.into_owned())),
+            Output::Oversized => Some(Value::Oversized(true)),
+            Output::Missing => None,
+        };
+        Self { value }
+    }
+}
+
+impl From<pb::Output> for Output<'_> {
+    fn from(output: pb::Output) -> Self {
+        match output.value {
+            Some(Value::Text(text)) => Self::Printed(text.into_bytes().into()),
+            Some(Value::Raw(bytes)) => Self::Printed(bytes.into()),
+            Some(Value::Failure(word)) => Self::Failure(word.into()),
+            Some(Value::Oversized(true)) => Self::Oversized,
+            Some(Value::Oversized(false)) | None => Self::Missing,
+        }
+    }
+}
+
+impl From<CaseError> for pb::CaseError {
+    fn from(CaseError { code, message }: CaseError) -> Self {
+        Self { message, code: pb::ErrorCode::from(code).into() }
+    }
+}

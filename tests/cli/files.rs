@@ -56,11 +56,11 @@ fn a_file_that_is_not_lines_is_named() {
 
 #[test]
 fn a_broken_line_costs_only_itself() {
-    let too_long = format!("{{\"id\": \"{}\"}}", "x".repeat(1 << 20));
+    let too_long = format!("{{\"note\": \"{}\"}}", "x".repeat(1 << 20));
     for (line, cause) in [
         // "문제" in EUC-KR.
         (&b"{\"id\": \"\xb9\xae\xc1\xa6\"}"[..], "line 4: invalid UTF-8 at byte 9"),
-        (b"{\"n\": 5, \"build_frame\": [[0,0", "line 4: build_frame[0][2]: invalid JSON at column"),
+        (b"{\"n\": 5, \"build_frame\": [[0,0", "line 4: build_frame: invalid JSON at column"),
         (too_long.as_bytes(), "line 4: it is longer than the limit"),
     ] {
         let saved = [CLEAN.as_bytes(), b"\n", line, b"\n", CLEAN.as_bytes()].concat();
@@ -71,5 +71,48 @@ fn a_broken_line_costs_only_itself() {
             error["id"] == "4" && error["error"].as_str().unwrap().starts_with(cause),
             "{error}"
         );
+    }
+}
+
+#[test]
+fn what_is_no_case_file_gets_one_message() {
+    let folder = Folder::new();
+    folder.write("tests/notes.md", "").write("runs.jsonl", r#"{"outputs": {}}"#);
+    for (content, found) in [
+        (&b"PK\x03\x04\x14\0\n{\n\n\xff"[..], "a zip archive"),
+        (b"\x1f\x8b\x08\0\n{", "a gzip archive"),
+        (b"n\tm\tx\ty\tqueries\tresult\n2\t2\t0\t0\t[[2,1],[0,1]]\t4\n", "a table"),
+        ("입출력 예\n\n| 5 | [[1,0,0,1]] | [[1,0,0]] |\n".as_bytes(), "a table"),
+    ] {
+        for file in ["cases.txt", "cases.json"] {
+            folder.write(file, content);
+            for command in ["eval", "explain", "grade runs.jsonl --tests"] {
+                let run = folder.gridjudge(&format!("{command} {file}"));
+                run.assert_failed(&format!("{file}: this is {found}"));
+                assert!(run.out.is_empty() && run.err.contains("expected a case file"));
+            }
+        }
+    }
+    folder.gridjudge("eval tests").assert_failed("tests: this is a folder");
+}
+
+#[test]
+fn a_json_file_is_cut_into_items_wherever_a_read_ends() {
+    // Ids full of escapes and braces, so that reads end inside them.
+    let id = |number: usize| format!("{}{number}", "\\\"}]{".repeat(number % 40));
+    let case = |number| serde_json::json!({"id": id(number), "n": 5, "build_frame": []});
+    let cases: Vec<_> = (0..20_000).map(case).collect();
+    let folder = Folder::new();
+    folder.write("cases.json", serde_json::to_string_pretty(&cases).unwrap());
+    let lines = folder.gridjudge("eval cases.json").lines();
+    assert!(lines.iter().map(|line| line["id"].as_str().unwrap()).eq((0..20_000).map(id)));
+
+    let good = Case::counting(2).line();
+    for (broken, cause) in [
+        (format!("[{good}, {{\"id\": \"a, \"n\": 5}}]"), "item 2 does not end"),
+        (format!("[{good}"), "the array does not end"),
+        (format!("[{good}}}]"), "found `}` where item 2 should start"),
+    ] {
+        folder.write("cases.json", broken).gridjudge("eval cases.json").assert_failed(cause);
     }
 }

@@ -1,22 +1,11 @@
 //! `gridjudge grade`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::case::project_file;
-use crate::support::command::{Folder, gridjudge};
+use crate::support::command::{Folder, column, gridjudge};
 use crate::support::worker::Worker;
 
 const GRADE: &str = "grade --tests examples/tests.jsonl";
-
-fn folder_with_tests() -> Folder {
-    let folder = Folder::new();
-    folder.write("tests.jsonl", std::fs::read(project_file("examples/tests.jsonl")).unwrap());
-    folder
-}
-
-fn column(lines: &[Value], key: &str) -> Value {
-    lines.iter().map(|line| line[key].clone()).collect()
-}
 
 #[test]
 fn the_example_is_scored_here_and_on_a_server() {
@@ -47,7 +36,11 @@ fn a_bad_submission_gets_no_score_and_the_others_go_on() {
     let run = gridjudge(&format!("{GRADE} -"), submissions);
     assert_eq!((run.code, column(&run.lines(), "points")), (3, json!([null, null, 20])));
     assert_eq!(column(&run.lines(), "id"), json!(["a", "b", "line 3"]));
-    assert_eq!(run.lines()[0]["error"], "line 1: there is an output for the unknown test \"t9\"");
+    let error = run.lines()[0]["error"].to_string();
+    assert!(
+        error.contains("line 1: there is an output for the unknown test")
+            && error.contains("--ignore-test")
+    );
 }
 
 #[test]
@@ -63,69 +56,22 @@ fn a_bad_test_is_named_by_its_line_before_any_score() {
 }
 
 #[test]
-fn a_folder_is_read_as_a_sandbox_leaves_it() {
-    let folder = folder_with_tests();
-    let utf16: Vec<u8> = "\u{feff}4\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    (folder.write("runs/가/t1.out", "0 1\n0 0\n").write("runs/가/t2.out", "[[2,1,1],[0,1,1]]"))
-        .write("runs/가/t3.out", utf16)
-        .write("runs/가/t3.err", "ignored")
-        .write("runs/b/t3.out", "4")
-        .write("runs/b/t3.failure", "time_limit\n")
-        .write("runs/b/t4.out", b"\xff")
-        .write("runs/c/main.cpp", "")
-        .write("runs/.DS_Store", "");
-    let lines = folder.gridjudge("grade --tests tests.jsonl runs --detail").lines();
-    assert_eq!(column(&lines, "id"), json!(["b", "c", "가"]));
-    assert_eq!(column(&lines, "points"), json!([0, 0, 50]));
-    assert_eq!(lines[0]["details"], json!({"t3": "time_limit", "t4": "invalid UTF-8 at byte 0"}));
-}
-
-#[test]
-fn a_file_name_from_macos_finds_its_korean_test() {
-    let folder = Folder::new();
-    folder.write("tests.jsonl", r#"{"id": "가", "n": 5, "build_frame": [[0,0,0,1]]}"#);
-    folder.write("runs/a/\u{1100}\u{1161}.out", "0 0 0");
-    folder.write("runs/b/\u{1100}\u{1161}.txt", "0 0 0");
-    let lines = folder.gridjudge("grade --tests tests.jsonl runs").lines();
-    assert_eq!(column(&lines, "points"), json!([1, null]));
-}
-
-#[test]
-fn a_wrong_layout_is_never_a_score_of_zero() {
-    let folder = folder_with_tests();
-    folder.write("runs/a/t3.out.txt", "4").write("runs/b/out/t3.out", "4").write("runs/c.zip", "");
-    let run = folder.gridjudge("grade --tests tests.jsonl runs");
-    assert_eq!((run.code, column(&run.lines(), "points")), (3, json!([null, null])));
-    assert!(run.err.starts_with("Ignoring 1 file in runs"), "{run:?}");
-
-    folder.write("tests.jsonl", r#"{"id": "out/t3", "n": 5, "build_frame": [[0,0,0,1]]}"#);
-    let run = folder.gridjudge("grade --tests tests.jsonl runs");
-    assert!(run.code == 2 && run.err.contains("cannot be a file's name"), "{run:?}");
-}
-
-#[test]
 fn bad_bytes_cost_one_output_unless_they_are_in_an_id() {
     let submissions = b"{\"id\": 77, \"outputs\": {\"t3\": 4, \"t1\": \"\xb0\xa1\"}}\n{\"id\": \"\xb0\xa1\", \"outputs\": {}}";
-    let lines = gridjudge(&format!("{GRADE} -"), submissions).lines();
-    assert_eq!(column(&lines, "id"), json!(["77", "line 2"]));
-    assert_eq!(column(&lines, "points"), json!([20, null]));
-}
-
-#[cfg(unix)]
-#[test]
-fn an_output_that_links_to_the_answer_earns_nothing() {
-    let folder = folder_with_tests();
-    folder.write("t3.ans", "4").write("runs/a/t1.out", "");
-    std::os::unix::fs::symlink("../../t3.ans", folder.path().join("runs/a/t3.out")).unwrap();
-    let run = folder.gridjudge("grade --tests tests.jsonl runs");
-    assert_eq!(run.lines()[0]["error"], "cannot read \"t3.out\": it is not a regular file");
+    let folder = Folder::with_example_tests();
+    for (file, unnamed) in [("runs.jsonl", "line 2"), ("runs.json", "item 2")] {
+        let run =
+            folder.write(file, submissions).gridjudge(&format!("grade --tests tests.jsonl {file}"));
+        assert_eq!(column(&run.lines(), "id"), json!(["77", unnamed]));
+        assert_eq!(column(&run.lines(), "points"), json!([20, null]));
+    }
 }
 
 #[test]
 fn huge_outputs_cost_only_their_own_tests() {
     let (flood, padded) = ("9".repeat(17 << 20), "4".to_owned() + &" ".repeat(3 << 20));
     let outputs = json!({"t1": flood, "t2": padded, "t3": padded, "t4": [[0, 0, 0], [0, 1, 1]]});
-    let folder = folder_with_tests();
+    let folder = Folder::with_example_tests();
     folder.write("runs.jsonl", json!({"id": "a", "outputs": outputs}).to_string());
     for (test, output) in outputs.as_object().unwrap() {
         folder.write(
@@ -156,4 +102,96 @@ fn ids_stay_text_in_the_score_sheet() {
         ["홍보팀", "'=1+1", "'@A1", "'007", "'Mar-1", "20270104", "a,\"b\"\nc", "bad"]
     );
     assert_eq!(cells(1), [&["20"; 7][..], &[""]].concat());
+}
+
+#[test]
+fn callers_text_stays_text_in_every_column_however_the_sheet_is_split() {
+    let ids = ["x;=1+1;", "1e+5", "a\t@b", "a\n-1", "q;\"=1", "it's;'so", "１２", "5 p", "t1"];
+    let test = |id| json!({"id": id, "group": id, "n": 5, "build_frame": [[0, 0, 0, 1]]});
+    let submissions = |id: &str| {
+        let (known, unknown) = (json!({id: {"failure": id}}), json!({format!("{id};+1"): 0}));
+        format!(
+            "{}\n{}\n",
+            json!({"id": id, "outputs": known}),
+            json!({"id": id, "outputs": unknown})
+        )
+    };
+    let folder = Folder::new();
+    folder.write("tests.jsonl", ids.map(|id| format!("{}\n", test(id))).concat());
+    folder.write("runs.jsonl", ids.map(submissions).concat());
+    folder.gridjudge("grade --tests tests.jsonl runs.jsonl --detail --output sheet.CSV");
+    let sheet = folder.read("sheet.CSV");
+    for cell in sheet.split([';', '\t', '\n', ',']).map(|cell| cell.trim_matches('"')) {
+        assert!(!cell.starts_with(['=', '+', '-', '@']) && cell != "1e+5", "{cell:?} in {sheet}");
+    }
+
+    let original = |cell: &str| -> String {
+        let pieces = cell.split_inclusive([';', '\t', '\r', '\n']);
+        pieces.map(|piece| piece.strip_prefix('\'').unwrap_or(piece)).collect()
+    };
+    let mut reader = csv::Reader::from_reader(sheet.as_bytes());
+    let headings: Vec<_> = reader.headers().unwrap().iter().map(original).collect();
+    for (row, id) in reader.records().step_by(2).map(Result::unwrap).zip(ids) {
+        let detail = headings.iter().position(|heading| *heading == format!("detail:{id}"));
+        assert_eq!([original(&row[0]), original(&row[detail.unwrap()])], [id; 2]);
+        assert_eq!(&row[0] == id, id == "t1");
+    }
+}
+
+#[test]
+fn the_outputs_ending_chooses_the_format_unless_one_is_given() {
+    let folder = Folder::with_example_tests();
+    folder.write("runs.jsonl", r#"{"outputs": {}}"#);
+    let grade = "grade --tests tests.jsonl runs.jsonl --output";
+    for (options, start) in [("a.csv", "\u{feff}"), ("a.csv --format jsonl", "{"), ("a.txt", "{")] {
+        folder.gridjudge(&format!("{grade} {options}"));
+        assert!(folder.read(&options[..5]).starts_with(start), "{options}");
+    }
+    folder.gridjudge(&format!("{grade} a.xlsx")).assert_failed("end its name in .csv");
+}
+
+#[test]
+fn the_summary_lists_the_groups() {
+    let test = |id, group, points: f64| json!({"id": id, "group": group, "points": points, "n": 5, "build_frame": [[0, 0, 0, 1]]});
+    let folder = Folder::new();
+    let grade = |points| {
+        let tests = [test(1, "small", 10.0), test(2, "small", 10.0), test(3, "smal", points)];
+        folder
+            .write("tests.json", json!(tests).to_string())
+            .write("runs.jsonl", r#"{"outputs": {}}"#);
+        folder.gridjudge("grade --tests tests.json runs.jsonl")
+    };
+    let groups =
+        "Groups (20 points in all):\n  small: 2 tests, 10 points\n  smal: 1 test, 10 points";
+    assert!(grade(10.0).err.contains(groups));
+    grade(10.5).assert_failed("points is 10.5");
+}
+
+#[test]
+fn a_withdrawn_test_and_its_outputs_do_not_count() {
+    let test = |id, n: u32, points: Option<u32>| json!({"id": id, "group": "g", "points": points, "n": n, "build_frame": [[0, 0, 0, 1]]});
+    // The faulty test is the only one that says what its group is worth.
+    let folder = Folder::new();
+    folder.write("tests.json", json!([test("bad", 0, Some(30)), test("ok", 5, None)]).to_string());
+    folder.write("clean.json", test("ok", 5, Some(30)).to_string());
+    let outputs = json!({"ok": "0 0 0", "bad": 1, "gone": 2});
+    let submissions =
+        [json!({"id": "a", "outputs": {"ok": "0 0 0"}}), json!({"id": "b", "outputs": outputs})];
+    folder.write("runs.json", json!(submissions).to_string());
+    for file in ["a/ok.out", "b/ok.out", "b/bad.out", "b/gone.failure"] {
+        folder.write(&format!("runs/{file}"), "0 0 0");
+    }
+
+    let digest = folder.gridjudge("grade --tests clean.json runs").lines()[0]["digest"].take();
+    for source in ["runs", "runs.json"] {
+        let grade =
+            format!("grade --tests tests.json {source} --ignore-test bad --ignore-test gone");
+        let run = folder.gridjudge(&grade);
+        assert_eq!((run.code, column(&run.lines(), "points")), (0, json!([30, 30])));
+        assert_eq!(run.lines()[1]["digest"], digest);
+
+        let mistyped = folder.gridjudge(&format!("{grade} --ignore-test OK --format csv"));
+        mistyped.assert_failed("no test and no output has the id \"OK\"");
+        assert_eq!(mistyped.out, "");
+    }
 }

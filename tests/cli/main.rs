@@ -3,7 +3,9 @@
 mod eval;
 mod explain;
 mod files;
+mod folders;
 mod generate;
 mod grade;
+mod outputs;
 #[path = "../support/mod.rs"]
 mod support;

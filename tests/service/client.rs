@@ -1,12 +1,14 @@
 //! The library's client, against workers that come and go.
 
+use std::collections::HashMap;
+
 use futures_util::{StreamExt, TryStreamExt, stream};
 use gridjudge::client::{Client, Error, Options};
 use gridjudge::wire::pb::{self, report::Outcome};
 use tokio::io::AsyncReadExt;
 use tokio::net::{TcpListener, TcpStream};
 
-use crate::support::case::{Answer, Case, text_output};
+use crate::support::case::{Answer, Case, error_of, text_output};
 use crate::support::worker::Worker;
 
 /// A way to `worker` that cuts each connection once `bytes` have come back.
@@ -91,4 +93,42 @@ async fn a_worker_that_is_gone_for_good_is_the_last_item() {
     let mut rest: Vec<_> = results.collect().await;
     assert!(matches!(rest.pop(), Some(Err(Error::Unavailable { attempts: 3, .. }))));
     assert!(rest.into_iter().zip(1..).all(|(result, index)| result.unwrap().index == index));
+}
+
+#[tokio::test]
+async fn what_is_too_large_costs_only_itself() {
+    let worker = Worker::start("");
+    let client = Client::connect(&worker.url(), Options::default()).await.unwrap();
+    let (flood, padded) = ("9".repeat(17 << 20), "2".to_owned() + &" ".repeat(3 << 20));
+    let named = |id: &str| pb::TestCase { id: id.into(), ..Case::counting(2).typed() };
+
+    let long = Case::Ball { n: 1, m: 1, x: 0, y: 0, queries: vec![[0, 0]; 4_000_000] };
+    let cases = [
+        pb::TestCase { output: text_output(&flood), ..named("flood") },
+        pb::TestCase { id: "long".into(), ..long.typed() },
+        named("last"),
+    ];
+    let results: Vec<_> = client.evaluate(stream::iter(cases), false).try_collect().await.unwrap();
+    assert_eq!(results[0].judgement.as_ref().unwrap().verdict(), pb::Verdict::MalformedOutput);
+    assert_eq!((&*results[1].id, error_of(&results[1]).0), ("long", pb::ErrorCode::LimitExceeded));
+    assert_eq!((&*results[2].id, results[2].index), ("last", 2));
+
+    let ids = ["0", "1", "2", "3", "4", "5", "6"];
+    let text = |id| if id == "0" { &flood } else { &padded };
+    let typed = ids.map(|id| pb::TestOutput { test_id: id.into(), output: text_output(text(id)) });
+    let json = serde_json::json!({"outputs": HashMap::from(ids.map(|id| (id, text(id))))});
+    let submissions = [
+        pb::Submission { outputs: typed.into(), ..Default::default() },
+        pb::Submission { id: flood.clone(), ..Default::default() },
+        pb::Submission { json: Some(json.to_string()), ..Default::default() },
+    ];
+    let grader = client.grader(ids.map(named).into(), false, false).await.unwrap();
+    let digest = grader.test_set().digest.clone();
+    let reports: Vec<_> = grader.grade(stream::iter(submissions)).try_collect().await.unwrap();
+    let points = reports.iter().map(|report| match &report.outcome {
+        Some(Outcome::Score(score)) => Some(score.points),
+        _ => None,
+    });
+    assert_eq!(points.collect::<Vec<_>>(), [Some(6), None, Some(6)]);
+    assert!(reports.iter().all(|report| report.digest == digest));
 }

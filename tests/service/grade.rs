@@ -71,7 +71,8 @@ async fn groups_earn_all_or_nothing_and_a_bad_submission_costs_only_itself() {
         (submission("s", &[]), Ok(0)),
         (
             submission("s", &[("a", "11"), ("e", "1")]),
-            Err("there is an output for the unknown test \"e\""),
+            Err("there is an output for the unknown test \"e\"; if that test was withdrawn, \
+                 leave its outputs out, as `grade --ignore-test` does"),
         ),
         (submission("s", &[("c", "0"), ("c", "33")]), Err("there are two outputs for test \"c\"")),
         (json(r#"{"outputs": {"c": 33, "d": "44\n", "a": {"failure": "x"}, "b": null}}"#), Ok(6)),
@@ -88,7 +89,6 @@ async fn groups_earn_all_or_nothing_and_a_bad_submission_costs_only_itself() {
     assert_eq!(responses.last().unwrap().summary, Some(summary));
 }
 
-/// A submission is read in one pass if it can be, and otherwise output by output.
 #[tokio::test]
 async fn a_json_output_gets_its_verdict_whatever_is_beside_it() {
     use Verdict::{Accepted, FailedRun, MalformedOutput, MissingOutput, WrongAnswer};
@@ -259,4 +259,24 @@ async fn the_largest_reports_fit_a_response() {
     let (responses, status) = grade(&Worker::start(""), vec![request]).await;
     assert!(status.is_none(), "{status:?}");
     assert_eq!(score(&responses[1].reports[0]).max_points, 4_096_000_000);
+}
+
+#[test]
+fn a_refused_test_leaves_no_trace_in_its_set() {
+    use gridjudge::grading::{self, Scoring, Source, Test, TestSetBuilder};
+
+    let (kind, parameters) = Case::counting(2).parameters();
+    let test = |id: &'static str, group: &'static str, points| {
+        let scoring = Scoring { group: group.into(), points: Some(points), error: None };
+        let source = Some(Source::Statement(kind, parameters.clone()));
+        let case = grading::Case { id: id.into(), source, scoring, ..Default::default() };
+        Test::solve(&case, Default::default()).unwrap()
+    };
+    let mut builder = TestSetBuilder::default();
+    builder.add(test("a", "g", 5)).unwrap();
+    for refused in [test("b", "g", 6), test("b", "G", 5), test("a", "H", 1)] {
+        builder.add(refused).unwrap_err();
+    }
+    builder.add(test("b", "h", 2)).unwrap();
+    assert_eq!(builder.finish().unwrap().max_points(), 7);
 }

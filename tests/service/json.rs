@@ -17,7 +17,8 @@ async fn optional_keys_are_read_or_ignored() {
         (with(r#""id": 12345678901234567890123"#), "12345678901234567890123"),
         (with(r#""id": "\uac00\n", "problem": 87391"#), "가\n"),
         (with(r#""problem": "ball", "result": "4", "note": {"deep": [1]}"#), ""),
-        (with(r#""id": null, "output": null, "expected": null, "commands": null"#), ""),
+        (with(r#""id": null, "expected": null, "commands": null"#), ""),
+        (with(r#""board": "general", "commands": "none", "build_frame": {}"#), ""),
         (with(r#""group": [], "points": "only grading minds these""#), ""),
     ]
     .into_iter()
@@ -47,7 +48,7 @@ async fn what_is_doubtful_is_an_error() {
         (json_case(r#"{"n": 18446744073709551621, "build_frame": []}"#), (InvalidInput, "64 bits")),
         (json_case(r#"{"n": 5, "build_frame": []} x"#), (InvalidInput, "trailing characters")),
         (json_case("[]"), (InvalidInput, "expected one case as a JSON object")),
-        (json_case(format!(r#"{{"board": {nested}"#)), (InvalidInput, "board[0][0]")),
+        (json_case(format!(r#"{{"board": {nested}"#)), (InvalidInput, "board: invalid JSON")),
         (json_case(format!(r#"{{"note": {nested}"#)), (InvalidInput, "invalid JSON")),
     ]
     .into_iter()

@@ -89,10 +89,18 @@ async fn a_damaged_output_is_accepted_only_if_it_still_is_the_answer() {
     let worker = Worker::start("");
     for ((_, output), result) in outputs.iter().zip(evaluate(&worker.stub().await, cases).await) {
         let text = String::from_utf8_lossy(output).replace("-0", "0");
-        let is_answer =
-            serde_json::from_str(&text).is_ok_and(|read: Answer| read == Answer::of(&result));
+        let Answer::Rows(rows) = Answer::of(&result) else { unreachable!() };
         let accepted = result.judgement.unwrap().verdict() == Verdict::Accepted;
-        assert!(accepted == is_answer || !text.contains('['), "{text:?}");
+        // Without its separators, what is accepted is still the answer's integers, row by row.
+        let integers = |row: &str| -> Vec<i64> {
+            let words = row.split(|c: char| !c.is_ascii_digit() && c != '-');
+            words.filter_map(|word| word.parse().ok()).collect()
+        };
+        let read: Vec<_> =
+            text.split([']', ')']).map(integers).filter(|row| !row.is_empty()).collect();
+        assert!(!accepted || read == rows, "{text:?}");
+        let is_answer = serde_json::from_str(&text).is_ok_and(|json: Vec<Vec<i64>>| json == rows);
+        assert!(accepted || !is_answer || output.windows(2).any(|pair| pair == b"-0"), "{text:?}");
     }
 }
 

@@ -42,13 +42,29 @@ async fn a_board() {
             ("[[1,1,0],[1,1,268]]", WrongAnswer, "is 268"),
             ("[[1,1,0],[1,1,99999999999999999999999]]", WrongAnswer, "a huge number"),
             ("[]", WrongAnswer, "the number of rows is 0"),
-            ("[[1,1,0],[1,1,1 2]]", MalformedOutput, "invalid JSON"),
-            ("[[1,1,0],[1,1,12.0]]", MalformedOutput, "at [1][2]"),
-            ("[[1,1,0],[1,1,12]]]", MalformedOutput, "trailing"),
-            ("[[1,1,0],[1,1,12]", MalformedOutput, "invalid JSON"),
-            ("[[1,1,0],[1,1,12],]", MalformedOutput, "invalid JSON"),
-            ("[1,1,0,1,1,12]", MalformedOutput, "expected an array of integers"),
-            ("1 1 0\n1 1 x", MalformedOutput, "row 1: \"x\" is not an integer"),
+            ("((1, 1, 0), (1, 1, 12))", Accepted, ""),
+            ("[[ 1  1  0]\n [ 1  1 12]]", Accepted, ""),
+            ("[1, 1, 0]\n\n[1, 1, 12]", Accepted, ""),
+            ("[\n  [ 1n, 1n,\n 0n, ],\n  (1, 1, 12),\n],", Accepted, ""),
+            ("1, 1, 0,\r1,1,12,", Accepted, ""),
+            ("[[1,1,0],[1,1,1 2]]", WrongAnswer, "row 1 has length 4"),
+            ("[1,1,0,\n1,1,12]", WrongAnswer, "the number of rows is 1"),
+            ("[[1,1,0],[1,1,12]]\n[]", WrongAnswer, "the number of rows is 3"),
+            ("[[1,1,0],[1,1,12.0]]", MalformedOutput, "line 1: \"12.0\" is not an integer"),
+            ("[[1,1,0],[1,1,12nn]]", MalformedOutput, "\"12nn\" is not an integer"),
+            ("[[1,1,0],[1,1,12]]]", MalformedOutput, "12]]]\" closes a bracket that is not open"),
+            ("[[1,1,0],[1,1,12)]", MalformedOutput, "closes a bracket that is not open"),
+            ("[[1,1,0],[1,1,12]", MalformedOutput, "12]\" with a bracket still open"),
+            ("[[[1,1,0],[1,1,12]]]", MalformedOutput, "\"[[[\" has brackets more than two deep"),
+            ("[[1,1,0],1,1,12]", MalformedOutput, "\"1\" is outside the brackets of a row"),
+            ("[1,1,0,[1,1,12]]", MalformedOutput, "has an integer outside the brackets"),
+            ("2\n[1,1,0]\n[1,1,12]", MalformedOutput, "\"2\" is outside"),
+            ("[[1,1,0],[1,1,12]] 0", MalformedOutput, "\"0\" is outside"),
+            ("[[1,1,0],[1,,1,12]]", MalformedOutput, "has a comma with no value before it"),
+            ("1 1 0\n,1 1 12", MalformedOutput, "line 2: "),
+            ("{{1,1,0},{1,1,12}}", MalformedOutput, "\"{{1\" is not an integer"),
+            ("1 1 0\n1 1 x", MalformedOutput, "line 2: \"x\" is not an integer"),
+            ("\n", MalformedOutput, "blank"),
         ],
     )
     .await;
@@ -63,6 +79,10 @@ async fn a_count() {
         &[
             ("999999998000000001", Accepted, ""),
             (" \"999999998000000001\"\r\n", Accepted, ""),
+            ("'999999998000000001'", Accepted, ""),
+            ("999999998000000001n\n", Accepted, ""),
+            ("\"999999998000000001'", MalformedOutput, "not an integer"),
+            ("999,999,998,000,000,001", MalformedOutput, "not an integer"),
             (
                 "999999998000000000",
                 WrongAnswer,
@@ -98,6 +118,7 @@ async fn a_structure() {
             ("[[0,0,0],[0,1,0],[0,1,1],[0,1,1]]", WrongAnswer, "extra: beam (0, 1)"),
             ("[[0,0,0],[0,1,0],[4,4,7]]", WrongAnswer, "missing: beam (0, 1); extra: [4, 4, 7]"),
             ("[[0,0,0],[0,1,0],[0,1,1],[]]", WrongAnswer, "row 3 has length 0"),
+            ("", MalformedOutput, "blank"),
         ],
     )
     .await;
@@ -107,7 +128,11 @@ async fn a_structure() {
             ("[]", Accepted, ""),
             ("[ ]\n", Accepted, ""),
             ("[[]]", WrongAnswer, "row 0 has length 0"),
-            ("", MalformedOutput, "blank"),
+            ("()", Accepted, ""),
+            ("", Accepted, ""),
+            ("\u{feff}\r\n", Accepted, ""),
+            ("[] []", WrongAnswer, "row 0 has length 0"),
+            ("[,]", MalformedOutput, "comma"),
             ("null", MalformedOutput, "not an integer"),
         ],
     )
@@ -119,9 +144,10 @@ async fn outputs_that_are_not_text_and_the_summary() {
     let padded = |bytes: usize| Some(Value::Text("4".to_owned() + &" ".repeat(bytes - 1)));
     let (values, verdicts): (Vec<_>, Vec<_>) = [
         (Some(Value::Raw(b"4".into())), (Accepted, "")),
+        (Some(Value::Raw(b"\xff\xfe4\0".into())), (Accepted, "")),
         (padded(4 << 20), (Accepted, "")),
         (Some(Value::Raw(b"5".into())), (WrongAnswer, "the count is 5, expected 4")),
-        (Some(Value::Raw(b"4\xff".into())), (MalformedOutput, "invalid UTF-8 at byte 1")),
+        (Some(Value::Raw(b"4\xff".into())), (MalformedOutput, "\"4\u{fffd}\" is not valid UTF-8")),
         (padded((4 << 20) + 1), (MalformedOutput, "it is over the limit of 4194304 bytes")),
         (Some(Value::Oversized(true)), (MalformedOutput, "it is over the limit of 4194304 bytes")),
         (Some(Value::Failure("time_limit".into())), (FailedRun, "time_limit")),
@@ -137,9 +163,9 @@ async fn outputs_that_are_not_text_and_the_summary() {
     let judgements = batch.results.iter().map(|result| result.judgement.as_ref().unwrap());
     assert_eq!(judgements.map(|j| (j.verdict(), &*j.detail)).collect::<Vec<_>>(), verdicts);
     let counts = pb::Summary {
-        cases: 8,
+        cases: 9,
         errors: 0,
-        accepted: 2,
+        accepted: 3,
         wrong_answer: 1,
         malformed_output: 3,
         missing_output: 1,

@@ -35,6 +35,11 @@ impl Finished {
     }
 }
 
+/// The value of `key` in each line.
+pub fn column(lines: &[Value], key: &str) -> Value {
+    lines.iter().map(|line| line[key].clone()).collect()
+}
+
 pub fn finish(command: &mut Command, input: &[u8]) -> Finished {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
@@ -61,6 +66,13 @@ pub struct Folder(tempfile::TempDir);
 impl Folder {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With a copy of `examples/tests.jsonl`.
+    pub fn with_example_tests() -> Self {
+        let folder = Self::new();
+        folder.write("tests.jsonl", include_str!("../../examples/tests.jsonl"));
+        folder
     }
 
     pub fn path(&self) -> &Path {

@@ -7,7 +7,6 @@ mod frame;
 mod svg;
 mod wall;
 
-use std::borrow::Cow;
 use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -17,17 +16,16 @@ use indicatif::ProgressBar;
 
 use super::batch::{counted, tell};
 use super::exit::Exit;
-use super::records::{self, Place, read_output};
+use super::outputs;
+use super::records::{self, Place, Records, Wanted};
 use super::sink::Sink;
 use crate::grading::{Case, CaseError, Output, Printed, Verdict, clip, quoted};
-use crate::limits::{MAX_PAGE_SIZE, MIB};
+use crate::limits::MAX_PAGE_SIZE;
 use crate::problems::{Answer, Input, Limits, Table, Trace};
-use crate::wire::json::{find_id, read_case};
+use crate::wire::json::read_case;
 use canvas::{Canvas, Ink};
 
 const DEFAULT_STEPS: usize = 20;
-/// Room for the longest list of any problem, however it is spaced.
-const MAX_CASE_BYTES: usize = 256 * MIB;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -64,13 +62,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let (place, text) = find(&args.file, args.id.as_deref())?;
     let mut case = Case::default();
     if let Some(path) = &args.actual {
-        let actual =
-            read_output(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let failed =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("failure"));
-        let word = || String::from_utf8_lossy(actual.trim_ascii()).into_owned().into();
-        case.output =
-            Some(if failed { Output::Failure(word()) } else { Output::Printed(actual.into()) });
+        let actual = outputs::read(path);
+        case.output = Some(actual.with_context(|| format!("cannot read {}", path.display()))?);
     }
     let invalid = |error: &CaseError| {
         tell(&format!(
@@ -109,17 +102,17 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 /// The first record with the id, or the first of all.
 fn find(path: &Path, id: Option<&str>) -> Result<(Place, Result<String, CaseError>)> {
     let (mut found, mut matches) = (None, 0);
-    let mut look = |place: Place, text: Result<&str, CaseError>| {
-        let own_id = || text.as_ref().ok().map(|text| id_in(text)).filter(|id| !id.is_empty());
-        if id.is_none_or(|id| {
-            own_id().map_or_else(|| place.number().to_string() == id, |own| own == id)
-        }) {
+    Records::open(path, Wanted::Cases, &ProgressBar::hidden())?.try_for_each(|record| {
+        let has_id = |id| match record.id() {
+            own if own.is_empty() => record.place.number().to_string() == id,
+            own => own == id,
+        };
+        if id.is_none_or(has_id) {
             matches += 1;
-            found.get_or_insert_with(|| (place, text.map(String::from)));
+            found.get_or_insert_with(|| (record.place, record.text().map(String::from)));
         }
         Ok(())
-    };
-    records::read(path, MAX_CASE_BYTES, &ProgressBar::hidden(), &mut look)?;
+    })?;
     match (found, id) {
         (None, None) => bail!("there are no cases in {}", records::name(path)),
         (None, Some(id)) => bail!("no case in {} has the id {}", records::name(path), quoted(id)),
@@ -132,15 +125,6 @@ fn find(path: &Path, id: Option<&str>) -> Result<(Place, Result<String, CaseErro
             Ok(found)
         }
     }
-}
-
-/// The id that `eval` reports, which it finds even in a line that is cut short.
-fn id_in(text: &str) -> Cow<'_, str> {
-    find_id(text).unwrap_or_else(|| {
-        let mut case = Case::default();
-        _ = read_case(text, Limits::Worker, &mut case);
-        case.id
-    })
 }
 
 fn draw_steps(name: &str, input: &Input<'_>, steps: Range<usize>) -> Result<Canvas> {
@@ -198,7 +182,7 @@ fn draw_ending(case: &Case<'_>, answer: &Answer) -> Canvas {
 /// The start of an output that cannot be drawn.
 fn excerpt(printed: &[u8]) -> Canvas {
     const LINES: usize = 16;
-    let (text, mut canvas) = (String::from_utf8_lossy(printed), Canvas::default());
+    let (text, mut canvas) = (encoding_rs::UTF_8.decode(printed).0, Canvas::default());
     for (index, line) in text.lines().take(LINES + 1).enumerate() {
         canvas.line(&clip(if index < LINES { line } else { "..." }, 64), Ink::Bad);
     }

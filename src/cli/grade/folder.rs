@@ -1,133 +1,146 @@
-//! Reads submissions as a sandbox leaves them: `SUBMISSION/TEST.out` and `SUBMISSION/TEST.failure`.
+//! Reads one submission as a sandbox leaves it: a folder of `TEST.out` and `TEST.failure` files.
+//!
+//! A contestant loses points only for an output that is really missing. Whatever else keeps an
+//! output from being judged is the submission's error, and never a lower score.
 
-use std::collections::{BTreeSet, HashMap};
-use std::ffi::{OsStr, OsString};
+use std::collections::BTreeSet;
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
-use anyhow::{Context, Result, bail};
 use unicode_normalization::UnicodeNormalization;
+use walkdir::{DirEntry, WalkDir};
 
-use super::submissions::Outputs;
-use crate::cli::batch::{counted, tell};
-use crate::cli::feed::Feeder;
-use crate::cli::records::read_output;
-use crate::grading::{CaseError, Output, quoted};
+use super::names::TestNames;
+use super::roster::{is_a_tools, is_hidden, text_of};
+use super::withdrawn::Withdrawn;
+use crate::cli::outputs;
+use crate::client::Held;
+use crate::grading::{CaseError, quoted};
 
-/// Folders that tools leave behind. Any other is a submission, so that none is lost silently.
-const NOT_SUBMISSIONS: [&str; 2] = [".git", "__MACOSX"];
+/// What a C compiler calls its program unless told otherwise.
+const COMPILED: &str = "a.out";
 
-/// The names of the submissions' folders, sorted.
-pub(super) fn list(root: &Path) -> Result<Vec<OsString>> {
-    let names = fs::read_dir(root)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
-    let mut names: Vec<OsString> =
-        names.with_context(|| format!("cannot read {}", root.display()))?;
-    names.retain(|name| !NOT_SUBMISSIONS.iter().any(|other| name == other));
-    let files = names.extract_if(.., |name| root.join(name).is_file());
-    let ignored = files.filter(|name| !name.as_encoded_bytes().starts_with(b".")).count();
-    if ignored > 0 {
-        tell(&format!(
-            "Ignoring {} in {}: only folders are submissions.",
-            counted(ignored as u64, "file"),
-            root.display()
-        ));
-    }
-    names.sort_unstable();
-    Ok(names)
-}
-
-/// The tests' ids by their composed forms. macOS decomposes Korean letters in file names.
-pub(super) struct TestIds(HashMap<String, String>);
-
-impl TestIds {
-    pub fn new(ids: &[String]) -> Result<Self> {
-        if let Some(id) = ids.iter().find(|id| id.contains(std::path::is_separator)) {
-            bail!(
-                "the test id {} cannot be a file's name, so a folder cannot hold its outputs",
-                quoted(id)
-            );
-        }
-        let composed = ids.iter().map(|id| (id.nfc().collect(), id.clone()));
-        // An exact match wins.
-        Ok(Self(composed.chain(ids.iter().map(|id| (id.clone(), id.clone()))).collect()))
-    }
-
-    /// Whether a file has a test's name, whatever its ending.
-    fn names(&self, file: &str) -> bool {
-        let ends = file.match_indices('.').map(|(at, _)| at).chain([file.len()]);
-        ends.into_iter().any(|end| self.find(&file[..end]).is_some())
-    }
-
-    fn find(&self, file_stem: &str) -> Option<&str> {
-        let id = self.0.get(file_stem).or_else(|| self.0.get(&file_stem.nfc().collect::<String>()));
-        id.map(String::as_str)
-    }
-}
-
-/// Sends one submission. A file that cannot be read is its error, and never a lower score.
-pub(super) fn send(
-    feeder: &mut Feeder,
-    root: &Path,
-    name: &OsStr,
-    tests: &TestIds,
-    max_bytes: usize,
-) -> Result<()> {
-    let mut outputs = Outputs::new(max_bytes);
-    let read = match name.to_str() {
-        Some(_) => gather(&root.join(name), tests, &mut outputs),
-        None => Err(CaseError::invalid("the folder's name is not UTF-8")),
-    };
-    outputs.send(feeder, None, &name.to_string_lossy(), read)
-}
-
-fn gather(folder: &Path, tests: &TestIds, outputs: &mut Outputs) -> Result<(), CaseError> {
-    let unreadable =
-        |what: &str, error: io::Error| CaseError::invalid(format!("cannot read {what}: {error}"));
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-    let (mut files, mut misplaced) = (Vec::new(), BTreeSet::new());
-    for entry in entries.map_err(|error| unreadable("the folder", error))? {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        let (test, ending) = name.rsplit_once('.').unwrap_or_default();
-        let failed = ending.eq_ignore_ascii_case("failure");
-        if name.starts_with("._") {
-            // macOS keeps a file's attributes beside it, under this prefix.
-        } else if failed || ending.eq_ignore_ascii_case("out") {
-            files.push((tests.find(test).unwrap_or(test).to_owned(), failed, entry));
-        } else if tests.names(&name) || entry.path().is_dir() {
-            misplaced.insert(name);
-        }
-    }
-    // A wrong layout must not pass for a submission that solved nothing.
-    if let Some(name) = misplaced.first().filter(|_| files.is_empty()) {
+/// Each test's id and output.
+pub(super) fn read(
+    folder: &Path,
+    tests: &TestNames,
+    withdrawn: &Withdrawn,
+) -> Result<Vec<(String, Held)>, CaseError> {
+    let mut listing = Listing::of(folder, tests)?;
+    let has_outputs = !listing.outputs.is_empty();
+    listing.outputs.retain(|file| !withdrawn.meet(&file.test));
+    listing.check_none_overlooked(tests)?;
+    if let Some((path, _)) = listing.others.iter().find(|(_, entry)| !is_hidden(entry.file_name()))
+        && !has_outputs
+    {
         return Err(CaseError::invalid(format!(
-            "the folder has {}, but no TEST.out or TEST.failure",
-            quoted(name)
+            "the folder has {}, but no output; expected a TEST.out or TEST.failure for each test",
+            quoted(path)
         )));
     }
+
     // Failures come first, to override the outputs beside them.
-    files.sort_by(|(a, a_failed, _), (b, b_failed, _)| (b_failed, a).cmp(&(a_failed, b)));
-    let mut failures = BTreeSet::new();
-    for (test, failed, entry) in files {
+    listing.outputs.sort_by_key(|file| !file.failed);
+    let (mut failures, mut outputs) = (BTreeSet::new(), Vec::new());
+    for OutputFile { test, failed, path, entry } in listing.outputs {
         if !failed && failures.contains(&test) {
             continue;
         }
-        let content = read_regular(&entry)
-            .map_err(|error| unreadable(&quoted(&entry.file_name().to_string_lossy()), error))?;
-        if failed {
-            outputs.add(&test, Output::Failure(String::from_utf8_lossy(content.trim_ascii())));
-            failures.insert(test);
-        } else {
-            outputs.add(&test, Output::Printed(content.into()));
+        // A contestant's program made this: a link could point at the answers, and a pipe never end.
+        if !entry.file_type().is_file() {
+            return Err(unreadable(&path, io::Error::other("it is not a regular file")));
         }
+        let output = outputs::read(entry.path()).map_err(|error| unreadable(&path, error))?;
+        outputs.push((tests.id(&test).unwrap_or(&test).into(), Held::Output(output)));
+        failures.extend(failed.then_some(test));
     }
-    Ok(())
+    Ok(outputs)
 }
 
-/// A contestant's program made this file: a link could point at the answers, and a pipe never end.
-fn read_regular(entry: &fs::DirEntry) -> io::Result<Vec<u8>> {
-    if !entry.file_type()?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
+/// The files of a submission's folder, at any depth. Paths are composed, and within that folder.
+#[derive(Default)]
+struct Listing {
+    outputs: Vec<OutputFile>,
+    others: Vec<(String, DirEntry)>,
+    /// Why a subfolder could not be listed. It matters only if an output could be in there.
+    incomplete: Option<CaseError>,
+}
+
+struct OutputFile {
+    /// The path without its ending. It may be no test's name.
+    test: String,
+    failed: bool,
+    path: String,
+    entry: DirEntry,
+}
+
+impl Listing {
+    fn of(folder: &Path, tests: &TestNames) -> Result<Self, CaseError> {
+        let path_of = |path: &Path| {
+            let parts = path.strip_prefix(folder).unwrap_or(path).iter();
+            let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
+            parts.join("/").nfc().collect::<String>()
+        };
+        // macOS keeps a file's attributes beside it, under this prefix.
+        let is_content = |entry: &DirEntry| {
+            !is_a_tools(entry.file_name())
+                && !entry.file_name().as_encoded_bytes().starts_with(b"._")
+        };
+        let mut listing = Self::default();
+        for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_content) {
+            match entry {
+                Ok(entry) => listing.add(path_of(entry.path()), entry, tests)?,
+                Err(error) => {
+                    let path = error.path().map(path_of).filter(|path| !path.is_empty());
+                    listing.incomplete =
+                        Some(unreadable(path.as_deref().unwrap_or("."), error.into()));
+                }
+            }
+        }
+        listing.outputs.sort_by(|a, b| a.path.cmp(&b.path));
+        listing.others.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(listing)
     }
-    read_output(&entry.path())
+
+    fn add(&mut self, path: String, entry: DirEntry, tests: &TestNames) -> Result<(), CaseError> {
+        let (test, ending) = path.rsplit_once('.').unwrap_or_default();
+        let failed = ending.eq_ignore_ascii_case("failure");
+        let is_output = (failed || ending.eq_ignore_ascii_case("out"))
+            && tests.is_among_outputs(&path)
+            && (path != COMPILED || tests.id(test).is_some());
+        if is_output {
+            text_of(entry.file_name())?;
+            self.outputs.push(OutputFile { test: test.into(), failed, path, entry });
+        } else if !entry.file_type().is_dir() {
+            self.others.push((path, entry));
+        }
+        Ok(())
+    }
+
+    /// Checks that no test without an output has one under another name, or in another place.
+    fn check_none_overlooked(&self, tests: &TestNames) -> Result<(), CaseError> {
+        let (answered, unknown): (Vec<_>, Vec<_>) =
+            self.outputs.iter().partition(|file| tests.id(&file.test).is_some());
+        let answered: BTreeSet<&str> = answered.iter().map(|file| &*file.test).collect();
+        if answered.len() == tests.count() {
+            return Ok(());
+        }
+        let others = self.others.iter().map(|(path, _)| path);
+        for path in unknown.iter().map(|file| &file.path).chain(others) {
+            let is_missing = |test: &&str| !answered.contains(test);
+            if let Some(test) = tests.likely_for(path).into_iter().find(is_missing) {
+                return Err(CaseError::invalid(format!(
+                    "test {} has no output, but {} looks like it; rename that to {}, or remove it",
+                    quoted(test),
+                    quoted(path),
+                    quoted(&format!("{test}.out"))
+                )));
+            }
+        }
+        self.incomplete.clone().map_or(Ok(()), Err)
+    }
+}
+
+fn unreadable(path: &str, error: io::Error) -> CaseError {
+    CaseError::invalid(format!("cannot read {}: {error}", quoted(path)))
 }

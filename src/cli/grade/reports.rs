@@ -1,12 +1,16 @@
 //! Writes reports, as JSON Lines or as a score sheet.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::spreadsheet::Spreadsheet;
 use super::summary::Summary;
+use super::withdrawn::Withdrawn;
 use crate::cli::batch::{self, Printer, Totals, add_key, add_string, close_line, open_line};
-use crate::cli::records::Place;
+use crate::cli::records::{Place, has_ending};
 use crate::grading::ErrorCode;
 use crate::wire::json::write_string;
 use crate::wire::pb;
@@ -20,6 +24,18 @@ pub(super) enum Format {
     Csv,
 }
 
+impl Format {
+    /// The format that a file's ending asks for.
+    pub fn of(output: Option<&Path>) -> Result<Self> {
+        let ends_in = |ending| output.is_some_and(|path| has_ending(path, ending));
+        ensure!(
+            !["xlsx", "xls", "ods", "tsv"].into_iter().any(ends_in),
+            "--output: a score sheet is CSV, which spreadsheets open; end its name in .csv"
+        );
+        Ok(if ends_in("csv") { Self::Csv } else { Self::Jsonl })
+    }
+}
+
 pub(super) struct Reports {
     set: pb::TestSet,
     /// The tests' ids and the groups' names as JSON keys, which every line repeats.
@@ -28,10 +44,11 @@ pub(super) struct Reports {
     detail: bool,
     sheet: Option<Spreadsheet>,
     summary: Summary,
+    withdrawn: Arc<Withdrawn>,
 }
 
 impl Reports {
-    pub fn new(set: pb::TestSet, format: Format, detail: bool) -> Self {
+    pub fn new(set: pb::TestSet, format: Format, detail: bool, withdrawn: Arc<Withdrawn>) -> Self {
         let key = |name: &String| {
             let mut key = Vec::new();
             write_string(&mut key, name);
@@ -45,12 +62,8 @@ impl Reports {
             sheet: matches!(format, Format::Csv).then(|| Spreadsheet::new(&set, detail)),
             summary: Summary::new(&set),
             set,
+            withdrawn,
         }
-    }
-
-    /// What comes before the first report.
-    pub fn header(&self) -> Result<Vec<u8>> {
-        self.sheet.as_ref().map_or(Ok(Vec::new()), Spreadsheet::header)
     }
 
     pub fn summary(&self, totals: &Totals) -> String {
@@ -90,6 +103,15 @@ impl Printer for Reports {
     /// A bare number could be another contestant's id.
     fn unnamed(place: Place) -> String {
         place.to_string()
+    }
+
+    fn header(&self) -> Result<Vec<u8>> {
+        self.sheet.as_ref().map_or(Ok(Vec::new()), Spreadsheet::header)
+    }
+
+    /// A mistyped `--ignore-test` must give no scores, since they would count the faulty test.
+    fn is_in_doubt(&self) -> bool {
+        self.withdrawn.check_all_met().is_err()
     }
 
     fn success(&mut self, out: &mut Vec<u8>, id: &str, marks: &Marks) -> Result<()> {

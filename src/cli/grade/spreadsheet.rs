@@ -31,7 +31,7 @@ impl Spreadsheet {
 
     pub fn header(&self) -> Result<Vec<u8>> {
         let mut out = BYTE_ORDER_MARK.into();
-        write_row(&mut out, self.headings.iter().map(Cow::from))?;
+        write_row(&mut out, self.headings.iter().map(|heading| as_text(heading)))?;
         Ok(out)
     }
 
@@ -58,7 +58,6 @@ impl Spreadsheet {
 }
 
 fn write_row<'a>(out: &mut Vec<u8>, cells: impl Iterator<Item = Cow<'a, str>>) -> Result<()> {
-    // Where the list separator is a semicolon or a tab, an unquoted one would start a new cell.
     let mut builder = WriterBuilder::new();
     let mut writer = builder
         .terminator(Terminator::CRLF)
@@ -71,31 +70,44 @@ fn write_row<'a>(out: &mut Vec<u8>, cells: impl Iterator<Item = Cow<'a, str>>) -
     Ok(writer.flush()?)
 }
 
-/// Puts an apostrophe before text that would be run as a formula, or rewritten as a value. Text
-/// that starts with one gets another, so that removing the first always undoes this.
+/// A reader that splits at semicolons or tabs sees no quotes after the first column, so for it each
+/// of these starts a new cell.
+const CELL_BREAKS: [char; 4] = [';', '\t', '\r', '\n'];
+
+/// Puts an apostrophe at the start of the text, and after each of its [`CELL_BREAKS`], where what
+/// follows would not stay text. What starts with an apostrophe gets another, so that removing one
+/// from each of those places always undoes this.
 fn as_text(text: &str) -> Cow<'_, str> {
-    let first = text.trim_start().nfkc().next();
-    let formula = first.is_some_and(|c| "=+-@#'".contains(c)) || text.starts_with(['\t', '\r']);
+    let pieces = || text.split_inclusive(CELL_BREAKS);
+    if !pieces().any(would_change) {
+        return text.into();
+    }
+    pieces().flat_map(|piece| [if would_change(piece) { "'" } else { "" }, piece]).collect()
+}
+
+/// Whether a spreadsheet would run this as a formula, or rewrite it as a value.
+fn would_change(piece: &str) -> bool {
+    let cell = piece.trim_end_matches(CELL_BREAKS);
+    let first = cell.trim_start().nfkc().next();
+    let formula = first.is_some_and(|c| "=+-@#'\"".contains(c)) || piece == "\t" || piece == "\r";
     // Up to eleven digits show as they were written.
     let kept =
-        text.len() <= 11 && text.parse::<u64>().is_ok_and(|number| number.to_string() == text);
-    if formula || looks_like_a_value(text) && !kept {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
+        cell.len() <= 11 && cell.parse::<u64>().is_ok_and(|number| number.to_string() == cell);
+    formula || !kept && looks_like_a_value(cell)
 }
 
 /// Whether it is a boolean, or digits among the marks and words of numbers, dates and times.
 fn looks_like_a_value(text: &str) -> bool {
     const MONTHS: &str =
         "january february march april may june july august september october november december";
-    let text = text.trim().to_lowercase();
+    const MARKS: &str = " +,-./:%()$€£¥₩년월일시분초";
+    let text = text.trim().nfkc().collect::<String>().to_lowercase();
     let is_known = |word: &str| {
-        ["", "e", "am", "pm"].contains(&word)
+        ["", "e", "am", "pm", "오전", "오후"].contains(&word)
+            || ["a", "p", "t", "z"].contains(&word) && text.contains([':', ' '])
             || word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word))
     };
-    let mut words = text.split(|c: char| c.is_ascii_digit() || " ,-./:%$₩()".contains(c));
+    let mut words = text.split(|c: char| c.is_ascii_digit() || MARKS.contains(c));
     ["true", "false"].contains(&&*text)
         || text.contains(|c: char| c.is_ascii_digit()) && words.all(is_known)
 }

@@ -1,15 +1,18 @@
-//! The closing summary: how the scores are spread, and which tests were failed most.
+//! The closing summary: what the groups are worth, how the scores are spread, and which tests were failed most.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::fmt::Write;
 
-use crate::cli::batch::{Totals, counted};
+use crate::cli::batch::{Totals, counted, ignored_keys};
 use crate::grading::Verdict;
 use crate::wire::pb;
 
 const BANDS: u32 = 10;
 const BAR_WIDTH: u64 = 40;
 const TESTS_NAMED: usize = 5;
+/// More tests than this that are in no group share one line.
+const LONE_TESTS_NAMED: usize = 10;
 
 pub(super) struct Summary {
     max_points: u32,
@@ -45,6 +48,8 @@ impl Summary {
         let (submissions, errors) =
             (counted(totals.records, "submission"), counted(totals.errors, "error"));
         let mut text = format!("{submissions}: {scored} scored, {errors}");
+        text += &ignored_keys(set.ignored_keys.iter());
+        text += &groups(set);
         if scored == 0 {
             return text;
         }
@@ -78,4 +83,30 @@ impl Summary {
         let high = (low + self.step).min(self.max_points) - 1;
         if low == high { low.to_string() } else { format!("{low}-{high}") }
     }
+}
+
+/// A line per group. A mistyped name shows as one group too many.
+fn groups(set: &pb::TestSet) -> String {
+    let line = |name: &str, tests: u32, points: u32| {
+        format!(
+            "\n  {name}: {}, {}",
+            counted(tests.into(), "test"),
+            counted(points.into(), "point")
+        )
+    };
+    let ids: HashSet<_> = set.test_ids.iter().collect();
+    let is_lone =
+        |&(group, &size): &(&pb::GroupScore, &u32)| size == 1 && ids.contains(&group.name);
+    let all = || set.groups.iter().zip(&set.group_sizes);
+    let lone_tests = all().filter(is_lone).count();
+    let folded = |group: &_| lone_tests > LONE_TESTS_NAMED && is_lone(group);
+    let mut text = format!("\nGroups ({} in all):", counted(set.max_points.into(), "point"));
+    for (group, &size) in all().filter(|group| !folded(group)) {
+        text += &line(&group.name.escape_debug().to_string(), size, group.max_points);
+    }
+    if lone_tests > LONE_TESTS_NAMED {
+        let points = all().filter(is_lone).map(|(group, _)| group.max_points).sum();
+        text += &line("in no group", lone_tests as u32, points);
+    }
+    text
 }

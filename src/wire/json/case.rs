@@ -1,198 +1,136 @@
-//! Reads a case from a JSON object, in one pass and with no tree of values.
+//! Reads a case from a JSON object.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use serde::de::{MapAccess, Visitor};
-use serde_json::value::RawValue;
+use super::object::{Object, Shape};
+use super::{rows, values};
+use crate::grading::{Case, CaseError, Output, Scoring, Source, quoted};
+use crate::problems::{Kind, Limits, Parameters};
 
-use super::output::spelled;
-use super::values::{self, Text, find_id, read_object};
-use crate::grading::{Case, CaseError, Integer, Rows, Source, json_cause, quoted};
-use crate::problems::{Kind, Limits, Parameters, Table};
+const SHAPE: Shape = Shape { expected: "one case as a JSON object", max_keys: 256 };
 
 /// Keys that any case may have.
 const COMMON_KEYS: [&str; 7] = ["id", "problem", "expected", "result", "output", "group", "points"];
 
-/// Fills in what the message around the object left open. After an error `case` still has the id
-/// and the problem, if they could be read.
+/// Fills in what the message around the object left open. After an error `case` still has the id,
+/// the scoring and the problem, if they could be read.
 pub fn read_case<'a>(text: &'a str, limits: Limits, case: &mut Case<'a>) -> Result<(), CaseError> {
-    let mut object =
-        Object { entries: Vec::with_capacity(8), text_len: text.len(), place: String::new() };
-    let parsed = read_object(text, &mut object);
-    if case.id.is_empty() {
-        case.id = match object.value("id") {
-            Some(id) => values::name("id", id)?,
-            None if parsed.is_err() => find_id(text).unwrap_or_default(),
-            None => "".into(),
-        };
-    }
-    parsed.map_err(|error| CaseError::invalid(object.place.clone() + &json_cause(&error)))?;
-    object.check_no_key_repeats()?;
+    let object = Object::read(text, &SHAPE);
+    read_scoring(&object, &mut case.scoring);
+    object.identify(&mut case.id)?;
 
-    let kind = object.kind()?;
+    let kind = tell_problem(&object)?;
     case.kind = Some(kind);
-    if limits == Limits::Statement {
-        object.check_keys_known(kind)?;
-    }
-    case.source = Some(Source::Statement(kind, object.take_parameters(kind)?));
-    object.fill_in(case)
-}
-
-enum Entry<'a> {
-    Null,
-    /// Under a key that some problem gives a table.
-    Table(Table),
-    /// Anything else, not parsed until it is known to matter.
-    Value(&'a RawValue),
-}
-
-struct Object<'a> {
-    entries: Vec<(Cow<'a, str>, Entry<'a>)>,
-    text_len: usize,
-    /// The table cell at which reading failed, as the start of a message.
-    place: String,
-}
-
-/// More keys than this are not a case. It bounds the memory and the search for repeats.
-const MAX_KEYS: usize = 256;
-
-impl<'a> Visitor<'a> for &mut Object<'a> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("one case as a JSON object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some(Text(key)) = map.next_key()? {
-            if self.entries.len() == MAX_KEYS {
-                return Err(serde::de::Error::custom(format!(
-                    "the case has more than {MAX_KEYS} keys"
-                )));
-            }
-            let entry = if Kind::ALL.iter().any(|kind| kind.spec().tables.contains(&&*key)) {
-                let mut rows = Rows::<Integer>::new(self.text_len);
-                let found = map
-                    .next_value_seed(&mut rows)
-                    .inspect_err(|_| self.place = format!("{key}{}: ", rows.place()))?;
-                if found { Entry::Table(rows.table) } else { Entry::Null }
-            } else {
-                map.next_value::<Option<_>>()?.map_or(Entry::Null, Entry::Value)
-            };
-            self.entries.push((key, entry));
+    let known = [&COMMON_KEYS, kind.spec().numbers, kind.spec().tables];
+    for (key, _) in object.stated().filter(|(key, _)| !known.iter().any(|keys| keys.contains(key)))
+    {
+        if limits == Limits::Statement {
+            return Err(CaseError::invalid(format!(
+                "the key {} is unknown for {kind}",
+                quoted(key)
+            )));
         }
-        Ok(())
+        case.ignored_keys.add(key);
     }
+    case.source = Some(Source::Statement(kind, parameters(&object, kind)?));
+    read_outputs(&object, case)
 }
 
-impl<'a> Object<'a> {
-    fn value(&self, key: &str) -> Option<&'a RawValue> {
-        self.entries.iter().find_map(|(name, entry)| match entry {
-            Entry::Value(value) if name == key => Some(*value),
-            _ => None,
-        })
-    }
+/// The id of a case or a submission, whatever is wrong after it. Empty if there is none.
+pub fn find_id(text: &str) -> Cow<'_, str> {
+    let mut id = Cow::default();
+    _ = Object::read(text, &SHAPE).identify(&mut id);
+    id
+}
 
-    /// The keys whose values are not `null`.
-    fn keys(&self) -> impl Iterator<Item = &str> {
-        self.entries
-            .iter()
-            .filter(|(_, entry)| !matches!(entry, Entry::Null))
-            .map(|(key, _)| &**key)
-    }
+/// A case's text with `null` in place of its output, and that output.
+pub fn take_output(text: &str) -> Option<([&str; 3], Output<'_>)> {
+    let value = Object::read(text, &SHAPE).get("output")?;
+    let start = value.as_ptr().addr() - text.as_ptr().addr();
+    Some(([&text[..start], "null", &text[start + value.len()..]], values::output(value)))
+}
 
-    fn check_no_key_repeats(&self) -> Result<(), CaseError> {
-        for (index, (key, _)) in self.entries.iter().enumerate() {
-            if self.entries[..index].iter().any(|(earlier, _)| earlier == key) {
-                return Err(CaseError::invalid(format!("the key {} is repeated", quoted(key))));
-            }
-        }
-        Ok(())
-    }
-
-    fn kind(&self) -> Result<Kind, CaseError> {
-        let list = |kind: Kind| kind.spec().list();
+/// A problem is told by its list. A list's name on another kind of value may be a mere note.
+fn tell_problem(object: &Object<'_>) -> Result<Kind, CaseError> {
+    let list = |kind: Kind| kind.spec().list();
+    let told = |is_list: fn(&str) -> bool| {
         let mut kinds =
-            Kind::ALL.into_iter().filter(|&kind| self.keys().any(|key| key == list(kind)));
-        let kind = match (kinds.next(), kinds.next()) {
-            (Some(kind), None) => kind,
-            (Some(one), Some(other)) => {
-                return Err(CaseError::invalid(format!(
-                    "the case has both {} and {}, expected one problem",
-                    list(one),
-                    list(other)
-                )));
-            }
-            (None, _) => {
-                let lists = Kind::ALL.map(list).join(", ");
-                return Err(CaseError::invalid(format!(
-                    "nothing tells the problem, expected one of {lists}"
-                )));
-            }
-        };
-        match self.value("problem").map(|value| values::name("problem", value)).transpose()? {
-            Some(named) if Kind::find(&named) != Some(kind) => Err(CaseError::invalid(format!(
-                "problem is {}, expected {kind} or {} for a case with {}",
-                quoted(&named),
-                kind.spec().number,
-                list(kind)
-            ))),
-            _ => Ok(kind),
+            Kind::ALL.into_iter().filter(|&kind| object.get(list(kind)).is_some_and(is_list));
+        kinds.next().map(|kind| (kind, kinds.next()))
+    };
+    let kind = match told(|value| value.starts_with('[')).or_else(|| told(|_| true)) {
+        Some((kind, None)) => kind,
+        Some((one, Some(other))) => {
+            return Err(CaseError::invalid(format!(
+                "the case has both {} and {}, expected one problem",
+                list(one),
+                list(other)
+            )));
         }
+        None => {
+            let lists = Kind::ALL.map(list).join(", ");
+            return Err(CaseError::invalid(format!(
+                "nothing tells the problem, expected one of {lists}"
+            )));
+        }
+    };
+    match object.get("problem").map(|value| values::name("problem", value)).transpose()? {
+        Some(named) if Kind::find(&named) != Some(kind) => Err(CaseError::invalid(format!(
+            "problem is {}, expected {kind} or {} for a case with {}",
+            quoted(&named),
+            kind.spec().number,
+            list(kind)
+        ))),
+        _ => Ok(kind),
     }
+}
 
-    fn check_keys_known(&self, kind: Kind) -> Result<(), CaseError> {
-        let known = [&COMMON_KEYS, kind.spec().numbers, kind.spec().tables];
-        match self.keys().find(|key| !known.iter().any(|keys| keys.contains(key))) {
-            Some(key) => {
-                Err(CaseError::invalid(format!("the key {} is unknown for {kind}", quoted(key))))
-            }
-            None => Ok(()),
-        }
+fn parameters(object: &Object<'_>, kind: Kind) -> Result<Parameters, CaseError> {
+    let value = |key: &str| {
+        let missing = || CaseError::invalid(format!("{key} is missing, which {kind} needs"));
+        object.get(key).ok_or_else(missing)
+    };
+    let mut parameters = Parameters::default();
+    for (number, key) in parameters.numbers.iter_mut().zip(kind.spec().numbers) {
+        *number = values::integer(key, value(key)?)?;
     }
+    for (table, key) in parameters.tables.iter_mut().zip(kind.spec().tables) {
+        *table = rows::read(key, value(key)?)?;
+    }
+    Ok(parameters)
+}
 
-    fn take_parameters(&mut self, kind: Kind) -> Result<Parameters, CaseError> {
-        let missing =
-            |key: &str| CaseError::invalid(format!("{key} is missing, which {kind} needs"));
-        let mut parameters = Parameters::default();
-        for (number, key) in parameters.numbers.iter_mut().zip(kind.spec().numbers) {
-            *number = values::integer(key, self.value(key).ok_or_else(|| missing(key))?)?;
+fn read_scoring<'a>(object: &Object<'a>, scoring: &mut Scoring<'a>) {
+    if let Some(value) = object.get("group").filter(|_| scoring.group.is_empty()) {
+        match values::name("group", value) {
+            Ok(group) => scoring.group = group,
+            Err(error) => scoring.error = Some(error),
         }
-        for (table, key) in parameters.tables.iter_mut().zip(kind.spec().tables) {
-            match self.entries.iter_mut().find(|(name, _)| name == key) {
-                Some((_, Entry::Table(found))) => std::mem::swap(table, found),
-                _ => return Err(missing(key)),
-            }
-        }
-        Ok(parameters)
     }
+    if let Some(value) = object.get("points").filter(|_| scoring.points.is_none()) {
+        match values::whole_number("points", value) {
+            Ok(points) => scoring.points = Some(points),
+            Err(error) => scoring.error = Some(error),
+        }
+    }
+}
 
-    /// Takes the keys beside the input, where the message around the object has not set them.
-    fn fill_in(&self, case: &mut Case<'a>) -> Result<(), CaseError> {
-        let Case { expected, output, scoring, .. } = case;
-        let mut stated_expected = false;
-        for (key, entry) in &self.entries {
-            let Entry::Value(value) = *entry else { continue };
-            match &**key {
-                "expected" | "result" if std::mem::replace(&mut stated_expected, true) => {
-                    return Err(CaseError::invalid(
-                        "the case has both expected and result, which mean the same",
-                    ));
-                }
-                "expected" | "result" if expected.is_none() => *expected = Some(spelled(value)),
-                "output" if output.is_none() => *output = Some(spelled(value)),
-                "group" if scoring.group.is_empty() => match values::name(key, value) {
-                    Ok(group) => scoring.group = group,
-                    Err(error) => scoring.error = Some(error),
-                },
-                "points" if scoring.points.is_none() => match values::integer(key, value) {
-                    Ok(points) => scoring.points = Some(points),
-                    Err(error) => scoring.error = Some(error),
-                },
-                _ => {}
-            }
+fn read_outputs<'a>(object: &Object<'a>, case: &mut Case<'a>) -> Result<(), CaseError> {
+    let expected = match (object.get("expected"), object.get("result")) {
+        (Some(_), Some(_)) => {
+            return Err(CaseError::invalid(
+                "the case has both expected and result, which mean the same",
+            ));
         }
-        Ok(())
+        (expected, result) => expected.or(result),
+    };
+    if case.expected.is_none() {
+        case.expected = expected.map(values::output);
     }
+    // Here `null` is not the same as no key: it is what a solution that returns nothing gives.
+    if case.output.is_none() {
+        let output = object.members.iter().find(|(key, _)| key == "output");
+        case.output = output.map(|(_, value)| values::output(value));
+    }
+    Ok(())
 }

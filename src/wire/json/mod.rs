@@ -1,12 +1,13 @@
 //! Cases, submissions and answers as JSON.
 
 mod case;
-mod output;
+mod object;
+mod rows;
 mod submission;
 mod values;
 mod write;
 
-pub use case::read_case;
-pub use submission::{mark_submission, read_submission};
-pub use values::find_id;
+pub use case::{find_id, read_case, take_output};
+pub use submission::read_submission;
+pub use values::output;
 pub use write::{write_answer, write_parameters, write_string};

@@ -1,62 +1,85 @@
-//! The kinds of value that cases and submissions share.
+//! The kinds of value that cases and submissions share. Each is read from text that is valid JSON.
 
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde::de::Visitor;
 use serde_json::value::RawValue;
 
-use crate::grading::{CaseError, clip};
-
-/// A string, borrowed unless it has escapes.
-#[derive(Deserialize)]
-pub(super) struct Text<'a>(#[serde(borrow)] pub Cow<'a, str>);
-
-/// Reads a whole text as one object. A byte-order mark is common where files were joined.
-pub(super) fn read_object<'a, V: Visitor<'a>>(
-    text: &'a str,
-    visitor: V,
-) -> serde_json::Result<V::Value> {
-    let mut json = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
-    let value = serde::Deserializer::deserialize_map(&mut json, visitor)?;
-    json.end().map(|()| value)
-}
+use crate::grading::{CaseError, Output, clip};
+use crate::limits::{MAX_OUTPUT_BYTES, MAX_TEXT_BYTES};
 
 /// The text of a string value.
-pub(super) fn string(value: &RawValue) -> Option<Cow<'_, str>> {
-    let inner = value.get().strip_prefix('"')?.strip_suffix('"')?;
+fn string(value: &str) -> Option<Cow<'_, str>> {
+    let inner = value.strip_prefix('"')?.strip_suffix('"')?;
     if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
         return Some(inner.into());
     }
-    serde_json::from_str::<String>(value.get()).ok().map(Cow::from)
+    serde_json::from_str::<String>(value).ok().map(Cow::from)
 }
 
-/// An id or a name: a string, or an integer as it is spelled.
-pub(super) fn name<'a>(key: &str, value: &'a RawValue) -> Result<Cow<'a, str>, CaseError> {
-    let is_integer = || value.get().bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
-    string(value)
-        .or_else(|| is_integer().then(|| value.get().into()))
-        .ok_or_else(|| unexpected(key, value, "a string or an integer"))
+/// A string, or an integer as it is spelled.
+fn word(value: &str) -> Option<Cow<'_, str>> {
+    let is_integer = || value.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+    string(value).or_else(|| is_integer().then(|| value.into()))
 }
 
-pub(super) fn integer(key: &str, value: &RawValue) -> Result<i64, CaseError> {
-    value.get().parse().map_err(|_| unexpected(key, value, "an integer within 64 bits"))
+/// An id or a name.
+pub(super) fn name<'a>(key: &str, value: &'a str) -> Result<Cow<'a, str>, CaseError> {
+    word(value).ok_or_else(|| unexpected(key, value, "a string or an integer"))
+}
+
+pub(super) fn integer(key: &str, value: &str) -> Result<i64, CaseError> {
+    value.parse().map_err(|_| unexpected(key, value, "an integer within 64 bits"))
+}
+
+/// An integer, which may be written as pandas and spreadsheets do: `10.0`.
+pub(super) fn whole_number(key: &str, value: &str) -> Result<i64, CaseError> {
+    let whole = value.split_once('.').filter(|(_, rest)| rest.bytes().all(|digit| digit == b'0'));
+    integer(key, whole.map_or(value, |(whole, _)| whole))
 }
 
 #[cold]
-fn unexpected(key: &str, value: &RawValue, expected: &str) -> CaseError {
-    CaseError::invalid(format!("{key} is {}, expected {expected}", clip(value.get(), 60)))
+fn unexpected(key: &str, value: &str, expected: &str) -> CaseError {
+    CaseError::invalid(format!("{key} is {}, expected {expected}", clip(value, 60)))
 }
 
-/// The id of an object, whatever is wrong with its other values.
-pub fn find_id(text: &str) -> Option<Cow<'_, str>> {
+/// Any value as an output: a string of printed text, a failure, `null` for none, or else the
+/// answer itself, which is judged as it is spelled.
+pub fn output(value: &str) -> Output<'_> {
+    /// `\u0000` spells one byte, and nothing is longer.
+    const LONGEST_STRING: usize = 6 * MAX_OUTPUT_BYTES + 2;
+    match value.as_bytes().first() {
+        Some(b'n') => Output::Missing,
+        Some(b'{') => failure(value).unwrap_or(Output::text(value)),
+        _ if value.len() > LONGEST_STRING => Output::Oversized,
+        _ => match string(value).unwrap_or(value.into()) {
+            Cow::Borrowed(text) => Output::text(text),
+            Cow::Owned(text) => Output::Printed(text.into_bytes().into()),
+        },
+    }
+}
+
+/// A sandbox's word for a failure may be an exit code.
+fn failure(value: &str) -> Option<Output<'_>> {
     #[derive(Deserialize)]
-    struct Identified<'a> {
+    struct Failure<'a> {
         #[serde(borrow)]
-        id: &'a RawValue,
+        failure: &'a RawValue,
     }
 
-    let object = Some(text.trim_start_matches('\u{feff}').trim_start())
-        .filter(|text| text.starts_with('{'))?;
-    name("id", serde_json::from_str::<Identified<'_>>(object).ok()?.id).ok()
+    let word = word(serde_json::from_str::<Failure<'_>>(value).ok()?.failure.get())?;
+    Some(Output::Failure(clip(&word, MAX_TEXT_BYTES).into_owned().into()))
+}
+
+/// What serde_json found wrong. The position is given only for broken syntax: any other fault is
+/// better named by its key.
+pub(super) fn cause(error: &serde_json::Error) -> String {
+    let (text, line, column) = (error.to_string(), error.line(), error.column());
+    let cause = text.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&text);
+    let cause = clip(cause, 160);
+    match line {
+        _ if error.is_data() => cause.into_owned(),
+        ..=1 => format!("invalid JSON at column {column}: {cause}"),
+        _ => format!("invalid JSON at line {line}, column {column}: {cause}"),
+    }
 }

@@ -16,7 +16,9 @@ pub fn write_test_set(out: &mut Writer, set: &TestSet) {
         set.tests().iter().for_each(|test| out.bytes(tags::TestSet::TEST_IDS, &test.id));
         for group in set.groups() {
             write_group(out, tags::TestSet::GROUPS, group, group.points);
+            out.uint(tags::TestSet::GROUP_SIZES, group.tests.len() as u64);
         }
+        set.ignored_keys().iter().for_each(|key| out.bytes(tags::TestSet::IGNORED_KEYS, key));
     });
 }
 

@@ -41,6 +41,7 @@ pub fn write_identity(out: &mut Writer, case: &Case<'_>, index: u64) {
     out.bytes(CaseResult::ID, clip(&case.id, MAX_ID_BYTES).as_bytes());
     out.uint(CaseResult::INDEX, index);
     out.uint(CaseResult::PROBLEM, case.kind.map_or(0, |kind| pb::Problem::from(kind) as u64));
+    case.ignored_keys.iter().for_each(|key| out.bytes(CaseResult::IGNORED_KEYS, key));
 }
 
 /// Writes a `CaseError` as the field `tag`.

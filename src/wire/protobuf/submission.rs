@@ -6,8 +6,8 @@ use super::case::merge_output;
 use super::reader::Fields;
 use super::writer::Writer;
 use crate::grading::{CaseError, Output, Sheet, TestSet};
-use crate::wire::json;
-use crate::wire::tags::{self, Submission, TestOutput};
+use crate::wire::tags::{Submission, TestOutput};
+use crate::wire::{json, pb};
 
 /// Judges each output onto `sheet`. After an error `id` is still set, if it could be read.
 pub fn mark<'a>(
@@ -35,18 +35,18 @@ pub fn mark<'a>(
             _ => {}
         }
     }
-    json.map_or(Ok(()), |json| json::mark_submission(json, id, set, sheet))
+    if let Some(json) = json {
+        for (test_id, value) in json::read_submission(json, id)? {
+            sheet.record(set, &test_id, &json::output(value));
+        }
+    }
+    Ok(())
 }
 
 /// Adds one test's output to a submission.
-pub fn write_output(out: &mut Writer, test_id: &str, output: &Output<'_>) {
+pub fn write_output(out: &mut Writer, test_id: &str, output: Output<'_>) {
     out.message(Submission::OUTPUTS, |out| {
         out.bytes(TestOutput::TEST_ID, test_id);
-        out.message(TestOutput::OUTPUT, |out| match output {
-            Output::Printed(bytes) => out.bytes(tags::Output::RAW, bytes),
-            Output::Failure(word) => out.bytes(tags::Output::FAILURE, word.as_bytes()),
-            Output::Oversized => out.uint(tags::Output::OVERSIZED, 1),
-            Output::Missing => {}
-        });
+        out.generated(TestOutput::OUTPUT, &pb::Output::from(output));
     });
 }

@@ -42,11 +42,6 @@ impl Writer {
         self.0.extend_from_slice(value.as_ref());
     }
 
-    /// Fields that are already encoded.
-    pub fn fields(&mut self, encoded: &[u8]) {
-        self.0.extend_from_slice(encoded);
-    }
-
     /// A message field, from its generated type.
     pub fn generated(&mut self, tag: u32, message: &impl prost::Message) {
         prost::encoding::message::encode(tag, message, &mut self.0);

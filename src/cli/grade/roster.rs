@@ -1,0 +1,85 @@
+//! Finds the submissions in a folder, each of which is a folder of its own.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::cli::batch::{counted, listed, tell};
+use crate::grading::{CaseError, quoted};
+
+/// One contestant's folder.
+pub(super) struct Entrant {
+    /// The folder's name, composed: macOS takes Korean letters apart in file names.
+    pub id: String,
+    /// Its path, or why it cannot be graded under this id.
+    pub folder: Result<PathBuf, CaseError>,
+}
+
+/// The submissions in `root`, by id. Standard error gets a line on whatever else is there.
+pub(super) fn list(root: &Path) -> Result<Vec<Entrant>> {
+    let names = fs::read_dir(root)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+    let mut names: Vec<_> = names.with_context(|| format!("cannot read {}", root.display()))?;
+    names.sort_unstable();
+    let files = names.extract_if(.., |name| root.join(name).is_file());
+    let files: Vec<_> = files.filter(|name| !is_hidden(name)).collect();
+    let tools: Vec<_> = names.extract_if(.., |name| is_hidden(name) || is_a_tools(name)).collect();
+    for (left_out, noun, why) in
+        [(files, "file", "only folders are submissions"), (tools, "folder", "hidden or a tool's")]
+    {
+        if !left_out.is_empty() {
+            let count = counted(left_out.len() as u64, noun);
+            let names = listed(left_out.iter().map(|name| name.to_string_lossy()));
+            tell(&format!("Ignoring {count} in {} ({why}): {names}", root.display()));
+        }
+    }
+
+    let entrant = |name: &OsStr| match text_of(name) {
+        Ok(id) => Entrant { id, folder: Ok(root.join(name)) },
+        Err(error) => Entrant { id: escaped(name), folder: Err(error) },
+    };
+    let mut entrants: Vec<_> = names.iter().map(|name| entrant(name)).collect();
+    refuse_shared_ids(&mut entrants);
+    entrants.sort_by(|a, b| a.id.cmp(&b.id));
+    Ok(entrants)
+}
+
+fn refuse_shared_ids(entrants: &mut [Entrant]) {
+    let mut counts = HashMap::<String, usize>::new();
+    entrants.iter().for_each(|entrant| *counts.entry(entrant.id.clone()).or_default() += 1);
+    for Entrant { id, folder } in entrants.iter_mut().filter(|entrant| counts[&entrant.id] > 1) {
+        *folder = Err(CaseError::invalid(format!(
+            "{} folders have the id {}, with names that differ only in Unicode form; keep one",
+            counts[id],
+            quoted(id)
+        )));
+    }
+}
+
+pub(super) fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// Whether a folder of this name is left behind by a tool, and holds nobody's work.
+pub(super) fn is_a_tools(name: &OsStr) -> bool {
+    [".git", "__MACOSX", "__pycache__"].iter().any(|tools| name == *tools)
+}
+
+/// A file's name as composed text.
+pub(super) fn text_of(name: &OsStr) -> Result<String, CaseError> {
+    name.to_str().map(|name| name.nfc().collect()).ok_or_else(|| {
+        CaseError::invalid(format!(
+            "the name \"{}\" is not UTF-8; unpack the archive again with its encoding, \
+             as in `unzip -O cp949`",
+            escaped(name)
+        ))
+    })
+}
+
+fn escaped(name: &OsStr) -> String {
+    name.as_encoded_bytes().escape_ascii().to_string()
+}

@@ -16,6 +16,10 @@ pub(crate) const MAX_FRAME: u32 = 256 << 10;
 /// A quiet peer is pinged after this long, and given as long again to answer.
 pub(crate) const KEEPALIVE: Duration = Duration::from_secs(20);
 
+/// A streaming call with this key in its metadata gets an empty response every few seconds, while
+/// it has work waiting or a request arriving. That tells a busy worker from a frozen one.
+pub const HEARTBEATS: &str = "gridjudge-heartbeats";
+
 const HEADER: &str = "authorization";
 const SCHEME: &str = "Bearer ";
 

@@ -59,7 +59,7 @@ pub async fn contest() {
     );
     let (worker, folder, mut rng) = (Worker::start(""), Folder::new(), Rng::new([7; 4]));
     for kind in Kind::ALL {
-        let cases = generate(kind, None, 40, 7).unwrap();
+        let cases = generate(kind, &[], 40, 7).unwrap();
         let tests = cases
             .zip(1..)
             .map(|(case, id)| (format!("t{id}"), Case::from_parameters(kind, &case.parameters)));

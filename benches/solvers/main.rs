@@ -52,7 +52,7 @@ fn main() {
             time(criterion, &format!("trace/{kind}/{size}"), &cases, |input| input.trace(0..100));
         }
         criterion.bench_function(&format!("generate/{kind}"), |bencher| {
-            bencher.iter(|| generate(kind, None, 40, black_box(1)).unwrap().count());
+            bencher.iter(|| generate(kind, &[], 40, black_box(1)).unwrap().count());
         });
     }
     for (name, case) in [

@@ -17,7 +17,15 @@ pub(super) enum Exit {
     Invalid = 3,
 }
 
-/// Whether the reader of our output has left, as `head` does. That is no fault.
-pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+/// The reader of standard output has left, as `head` does. That is no fault.
+#[derive(Debug, thiserror::Error)]
+#[error("standard output is closed")]
+pub(super) struct StdoutClosed;
+
+/// What a failed write to standard output means. A broken pipe is a fault anywhere else.
+pub(super) fn stdout_error(error: io::Error) -> anyhow::Error {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => StdoutClosed.into(),
+        _ => anyhow::Error::new(error).context("cannot write to standard output"),
+    }
 }

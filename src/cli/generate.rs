@@ -1,15 +1,17 @@
 //! `gridjudge generate`.
 
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+use indicatif::DecimalBytes;
 
-use super::batch::{add_key, add_string, close_line, open_line};
+use super::batch::{add_key, add_string, close_line, counted, open_line, tell};
+use super::draft_folder::DraftFolder;
 use super::exit::Exit;
 use super::sink::Sink;
-use crate::problems::{Answer, GeneratedCase, Kind, Limits, Parameters, Table, generate};
+use crate::problems::{
+    Answer, DEFAULT_GENERATED, GeneratedCase, Kind, Limits, Parameters, Table, generate,
+};
 use crate::wire::json::{write_answer, write_parameters};
 
 #[derive(clap::Args)]
@@ -22,11 +24,11 @@ pub(super) struct Args {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// The number of cases
-    #[arg(long, default_value_t = 40)]
+    #[arg(long, default_value_t = DEFAULT_GENERATED)]
     count: usize,
-    /// Draw on this family alone
+    /// Draw on this family; repeat it for several [default: all]
     #[arg(long)]
-    family: Option<String>,
+    family: Vec<String>,
     /// Write the case lines to this file, which appears only once it is complete
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -48,42 +50,49 @@ fn families() -> String {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let kind = args.problem;
-    let cases = generate(kind, args.family.as_deref(), args.count, args.seed)?;
-    let mut sink = Sink::open(args.output.as_deref(), [])?;
-    if let Some(dir) = &args.out_dir {
-        let failed = || format!("cannot write into {}", dir.display());
-        fs::create_dir_all(dir).with_context(failed)?;
-        ensure!(
-            fs::read_dir(dir).with_context(failed)?.next().is_none(),
-            "{} is not empty",
-            dir.display()
-        );
-    }
-    let digits = args.count.to_string().len();
-    for (GeneratedCase { family, parameters }, number) in cases.zip(1..) {
-        let id = format!("{kind}-{number:0digits$}-{family}");
-        let answer = kind.read(&parameters)?.validate(Limits::Statement)?.solve();
-        if let Some(dir) = &args.out_dir {
-            create(&dir.join(format!("{id}.in")), &plain_input(kind, &parameters))?;
-            create(&dir.join(format!("{id}.ans")), &plain_answer(&answer))?;
-            continue;
+    let families: Vec<&str> = args.family.iter().map(String::as_str).collect();
+    let solved = generate(kind, &families, args.count, args.seed)?.map(|case| {
+        let answer = kind.read(&case.parameters)?.validate(Limits::Statement)?.solve();
+        anyhow::Ok((case, answer))
+    });
+    let mut bytes = 0;
+    if let Some(path) = &args.out_dir {
+        let mut folder = DraftFolder::open(path)?;
+        for solved in solved {
+            let (case, answer) = solved?;
+            let files =
+                [("in", plain_input(kind, &case.parameters)), ("ans", plain_answer(&answer))];
+            for (ending, text) in files {
+                folder.write(format!("{}.{ending}", case.id), text.as_bytes())?;
+                bytes += text.len() as u64;
+            }
         }
-        let mut line = Vec::new();
-        open_line(&mut line, &id);
-        // The problem is part of the name, so that sets for several problems can be joined.
-        add_string(&mut line, "group", &format!("{kind}-{family}"));
-        write_parameters(&mut line, kind, &parameters);
-        add_key(&mut line, "expected");
-        write_answer(&mut line, &answer);
-        close_line(&mut line);
-        sink.write(&line)?;
+        folder.finish()?;
+    } else {
+        let mut sink = Sink::open(args.output.as_deref(), [])?;
+        for solved in solved {
+            let (case, answer) = solved?;
+            let line = case_line(kind, &case, &answer);
+            sink.write(&line)?;
+            bytes += line.len() as u64;
+        }
+        sink.finish()?;
     }
-    sink.finish().map(|()| Exit::Finished)
+    tell(&format!("{} written, {}", counted(args.count as u64, "case"), DecimalBytes(bytes)));
+    Ok(Exit::Finished)
 }
 
-fn create(path: &Path, text: &str) -> Result<()> {
-    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.with_context(|| format!("cannot write {}", path.display()))
+fn case_line(kind: Kind, case: &GeneratedCase, answer: &Answer) -> Vec<u8> {
+    let mut line = Vec::new();
+    open_line(&mut line, &case.id);
+    add_string(&mut line, "group", &case.group);
+    add_key(&mut line, "points");
+    line.extend_from_slice(itoa::Buffer::new().format(case.points).as_bytes());
+    write_parameters(&mut line, kind, &case.parameters);
+    add_key(&mut line, "expected");
+    write_answer(&mut line, answer);
+    close_line(&mut line);
+    line
 }
 
 /// The integer parameters on one line, then each table after a line with its size.

@@ -2,6 +2,8 @@
 
 mod batch;
 mod connect;
+mod draft_folder;
+mod ending;
 mod eval;
 mod exit;
 mod explain;
@@ -9,6 +11,7 @@ mod feed;
 mod generate;
 mod grade;
 mod health;
+mod leftovers;
 mod outputs;
 mod records;
 mod serve;
@@ -48,16 +51,18 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = Cli::parse().command;
+    let outcome = ending::wait_for(|| match command {
         Command::Serve(args) => serve::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Grade(args) => grade::run(args),
         Command::Explain(args) => explain::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Health(args) => health::run(&args),
-    };
+    });
+    leftovers::sweep();
     let exit = outcome.unwrap_or_else(|error| {
-        if exit::is_closed_pipe(&error) {
+        if error.is::<exit::StdoutClosed>() {
             return Exit::Finished;
         }
         _ = writeln!(std::io::stderr(), "gridjudge: {error:#}");

@@ -34,5 +34,5 @@ pub(crate) use column::ascii_within;
 pub use problem::{Family, Page, Parameters, Problem, Spec};
 pub use registry::{Answer, Input, Kind, Raw, Trace};
 pub use rng::Rng;
-pub use suite::{GenerateError, GeneratedCase, MAX_GENERATED, generate};
+pub use suite::{DEFAULT_GENERATED, GenerateError, GeneratedCase, MAX_GENERATED, generate};
 pub use table::Table;

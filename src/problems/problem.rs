@@ -62,6 +62,8 @@ pub struct Spec {
     pub bounds: &'static [Bounds],
     /// Its families of generated tests.
     pub families: &'static [Family],
+    /// About how many steps a plain solution takes on a valid input. Generated sets are sorted by it.
+    pub work: fn(&Parameters) -> u128,
 }
 
 impl Spec {
@@ -104,9 +106,9 @@ impl Parameters {
 /// One kind of generated test.
 #[derive(Debug)]
 pub struct Family {
-    /// Its name, which is also its cases' `group`.
+    /// Its name, which is part of its cases' ids and group.
     pub name: &'static str,
-    /// How many of every 40 generated cases it makes.
+    /// How many cases of a default set it makes.
     pub share: usize,
     /// Makes the family's case number `variant`, which is valid under [`Limits::Statement`].
     pub make: fn(rng: &mut Rng, variant: usize) -> Parameters,

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use crate::support::case::{Answer, Case, known_cases};
-use crate::support::command::{Folder, binary, gridjudge};
+use crate::support::command::{binary, gridjudge};
 use crate::support::worker::{Process, Worker};
 
 const KNOWN: &str = "tests/cases/official.jsonl tests/cases/writeups.jsonl tests/cases/wide.jsonl";
@@ -66,60 +66,6 @@ fn a_line_is_answered_before_the_next_is_written() {
         writeln!(eval.0.stdin.as_ref().unwrap(), "{}", Case::counting(answer).line()).unwrap();
         assert!(lines.next().unwrap().unwrap().contains(&format!(r#""answer":"{answer}""#)));
     }
-}
-
-#[test]
-fn a_closed_pipe_is_no_fault() {
-    let folder = Folder::new();
-    folder.write("many.jsonl", (Case::counting(2).line() + "\n").repeat(50_000));
-    for command in ["eval many.jsonl", "generate ball", "explain many.jsonl --id 1"] {
-        let mut child =
-            folder.command(command).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        drop(child.stdout.take());
-        let ended = child.wait_with_output().unwrap();
-        assert!(ended.status.success() && ended.stderr.is_empty(), "{command}: {ended:?}");
-    }
-}
-
-#[test]
-fn an_output_file_appears_whole_or_not_at_all() {
-    let folder = Folder::new();
-    folder
-        .write("good.jsonl", Case::counting(2).line())
-        .write("broken.json", "[{")
-        .write("out", "old");
-    folder
-        .gridjudge("eval good.jsonl broken.json -o out")
-        .assert_failed("broken.json: invalid JSON");
-    folder.gridjudge("eval good.jsonl -o ./good.jsonl").assert_failed("would be lost");
-    assert_eq!((folder.read("out"), folder.names().len()), ("old".into(), 3));
-
-    assert_eq!(folder.gridjudge("eval good.jsonl --output out").out, "");
-    assert_eq!(folder.read("out"), folder.gridjudge("eval good.jsonl").out);
-}
-
-#[cfg(unix)]
-#[test]
-fn an_interrupted_command_leaves_no_draft() {
-    let folder = Folder::new();
-    let mut eval = folder.command("eval - -o out");
-    let mut eval = Process(eval.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-    // More than a pipe holds, so the command is well under way.
-    let lines = (Case::counting(2).line() + "\n").repeat(50_000);
-    eval.0.stdin.as_ref().unwrap().write_all(lines.as_bytes()).unwrap();
-    let _open = eval.0.stdin.take();
-    eval.signal("INT");
-    assert_eq!((eval.0.wait().unwrap().code(), folder.names().len()), (Some(2), 0));
-}
-
-#[cfg(unix)]
-#[test]
-fn dev_stdout_adds_to_the_file_behind_it() {
-    let folder = Folder::new();
-    folder.write("log", "before\n").write("case.jsonl", Case::counting(2).line());
-    let log = std::fs::File::options().append(true).open(folder.path().join("log")).unwrap();
-    folder.command("eval case.jsonl -o /dev/stdout").stdout(log).output().unwrap();
-    assert!(folder.read("log").starts_with("before\n{"));
 }
 
 #[test]

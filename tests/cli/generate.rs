@@ -13,7 +13,7 @@ fn a_seed_gives_the_same_bytes_everywhere() {
     };
     assert_eq!(
         ["apps", "ball", "frame"].map(hash),
-        [7256486804456695872, 14837065907628163305, 11104963940396700240]
+        [2393544764386452679, 3650251841213054934, 10243679489846038005]
     );
     assert_ne!(hash("frame --seed 2"), hash("frame"));
 }
@@ -31,7 +31,7 @@ fn eval_and_grade_read_the_sets_as_they_are() {
     let outputs: Map<_, _> = eval.lines().into_iter().map(output).collect();
     folder.write("perfect.jsonl", json!({"outputs": outputs}).to_string());
     let report = &folder.gridjudge("grade --tests tests.jsonl perfect.jsonl").lines()[0];
-    assert!(report["points"] == 25 && report["max_points"] == 25, "{report}");
+    assert!(report["points"] == 300 && report["max_points"] == 300, "{report}");
 }
 
 #[test]
@@ -67,7 +67,16 @@ fn a_folder_gets_the_same_cases_as_plain_integers() {
 }
 
 #[test]
+fn families_can_be_combined_and_the_size_is_told() {
+    let run = gridjudge("generate ball --family run --family tiny --count 20", "");
+    let in_group = |name| run.lines().iter().filter(|case| case["group"] == name).count();
+    assert_eq!((in_group("ball-tiny"), in_group("ball-run")), (5, 15));
+    assert_eq!(run.err, format!("20 cases written, {:.2} kB\n", run.out.len() as f64 / 1e3));
+}
+
+#[test]
 fn a_wrong_option_names_the_right_ones() {
-    gridjudge("generate ball --family huge", "").assert_failed("its families are tiny, boundary");
+    gridjudge("generate ball --family tiny --family huge", "")
+        .assert_failed("its families are tiny, boundary");
     gridjudge("generate ball --count 0", "").assert_failed("expected 1 to 100000");
 }

@@ -6,6 +6,7 @@ mod files;
 mod folders;
 mod generate;
 mod grade;
+mod output_files;
 mod outputs;
 #[path = "../support/mod.rs"]
 mod support;

@@ -6,7 +6,7 @@ use super::case::Case;
 
 /// `count` cases of one of the generator's families.
 pub fn family(kind: Kind, name: &str, count: usize) -> Vec<Case> {
-    let cases = generate(kind, Some(name), count, 7).unwrap();
+    let cases = generate(kind, &[name], count, 7).unwrap();
     cases.map(|case| Case::from_parameters(kind, &case.parameters)).collect()
 }
 

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
 
 use super::batch::{counted, tell};
-use super::exit::Exit;
+use super::exit::{Exit, stdout_error};
 use super::outputs;
 use super::records::{self, Place, Records, Wanted};
 use super::sink::Sink;
@@ -93,7 +93,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     }
     if !args.svg.as_deref().is_some_and(records::is_stdin) {
         // This drops the colours for a pipe and under NO_COLOR.
-        anstream::stdout().write_all(canvas.to_ansi().as_bytes())?;
+        anstream::stdout().write_all(canvas.to_ansi().as_bytes()).map_err(stdout_error)?;
     }
     // A setter whose `expected` is wrong needs the steps most of all, so this comes last.
     case.check_expected(&answer).map_or_else(|error| invalid(&error), |()| Ok(Exit::Finished))

@@ -9,19 +9,27 @@ use crate::problems::problem::{Family, Parameters};
 use crate::problems::rng::Rng;
 
 pub(super) const FAMILIES: &[Family] = &[
-    Family { name: "tiny", share: 4, make: tiny },
-    Family { name: "one-1x1", share: 2, make: |rng, _| lone_app(rng, 1) },
-    Family { name: "one-2x2", share: 2, make: |rng, _| lone_app(rng, 2) },
-    Family { name: "only-1x1", share: 2, make: only_small_apps },
-    Family { name: "no-wrap", share: 3, make: no_wrap },
-    Family { name: "any", share: 4, make: any },
-    Family { name: "boundary", share: 6, make: boundary },
-    Family { name: "large-app", share: 2, make: large_app },
-    Family { name: "cascade", share: 6, make: cascade },
-    Family { name: "long-cascade", share: 2, make: long_cascade },
-    Family { name: "staircase", share: 3, make: staircase },
+    Family { name: "tiny", share: 6, make: tiny },
+    Family { name: "one-1x1", share: 3, make: |rng, _| lone_app(rng, 1) },
+    Family { name: "one-2x2", share: 3, make: |rng, _| lone_app(rng, 2) },
+    Family { name: "only-1x1", share: 4, make: only_small_apps },
+    Family { name: "no-wrap", share: 5, make: no_wrap },
+    Family { name: "any", share: 6, make: any },
+    Family { name: "repeat", share: 16, make: repeat },
+    Family { name: "idle", share: 4, make: idle },
+    Family { name: "boundary", share: 14, make: boundary },
+    Family { name: "large-app", share: 8, make: large_app },
+    Family { name: "cascade", share: 12, make: cascade },
+    Family { name: "long-cascade", share: 8, make: long_cascade },
+    Family { name: "staircase", share: 7, make: staircase },
     Family { name: "maximum", share: 4, make: maximum },
 ];
+
+/// A plain solution looks at every cell for each command.
+pub(super) fn work(parameters: &Parameters) -> u128 {
+    let [board, commands] = &parameters.tables;
+    (board.cells().len() * commands.height()) as u128
+}
 
 fn tiny(rng: &mut Rng, variant: usize) -> Parameters {
     let board = Layout::random(rng, 2, 4).fill(rng, &[2, 1], 70).number(rng);
@@ -57,6 +65,47 @@ fn any(rng: &mut Rng, _: usize) -> Parameters {
     let sizes = rng.pick(&[&[5, 3, 2, 1][..], &[4, 3, 2, 1], &[3, 2, 1], &[3, 2]]);
     let board = Layout::random(rng, 4, 10).fill(rng, sizes, percent).number(rng);
     random_pushes(rng, &board, count)
+}
+
+/// Pushes of one app that could be simplified if it were alone: there and back, twice, round a
+/// square, and for more than a lap. Drawn again until each simpler list has another answer.
+fn repeat(rng: &mut Rng, variant: usize) -> Parameters {
+    let [ahead, aside, back, home] = [0, 1, 2, 3].map(|turn| Arrow::ALL[(variant + turn) % 4]);
+    loop {
+        let board = Layout::random(rng, 3, 6).fill(rng, &[2, 1], 60).number(rng);
+        let app = rng.pick(&board.apps());
+        let lap = if variant.is_multiple_of(2) { board.columns() } else { board.rows() };
+        let (arrows, simplified) = match variant / 4 % 4 {
+            0 => (vec![ahead, back], vec![vec![]]),
+            1 => (vec![ahead, ahead], vec![vec![ahead]]),
+            2 => (vec![ahead, aside, back, home], vec![vec![]]),
+            _ => {
+                let count = lap + rng.between(1, 9) as usize;
+                let fewer = [lap, count % lap, count % (lap - app.size + 1)];
+                (vec![ahead; count], fewer.map(|count| vec![ahead; count]).into())
+            }
+        };
+        let push = |&arrow: &Arrow| (app.id, arrow);
+        let after = |arrows: &[Arrow]| push_all(&board, arrows.iter().map(push), |_| {});
+        if simplified.iter().all(|simpler| after(simpler) != after(&arrows)) {
+            return parameters(&board, arrows.iter().map(push));
+        }
+    }
+}
+
+/// A push that changes nothing, another, and the first again, which now does.
+fn idle(rng: &mut Rng, _: usize) -> Parameters {
+    loop {
+        let board = Layout::random(rng, 4, 7).fill(rng, &[3, 2, 1], 85).number(rng);
+        let apps = board.apps().len();
+        let after = |pushes: &[(u8, Arrow)]| push_all(&board, pushes.iter().copied(), |_| {});
+        for _ in 0..100 {
+            let (first, other) = (random_push(rng, apps), random_push(rng, apps));
+            if after(&[first]) == board && after(&[other, first]) != after(&[other]) {
+                return parameters(&board, [first, other, first].into_iter());
+            }
+        }
+    }
 }
 
 /// The thinnest boards, and apps as long as the board or one cell shorter.

@@ -34,6 +34,7 @@ impl Problem for Apps {
         tables: &["board", "commands"],
         bounds: &input::BOUNDS,
         families: generate::FAMILIES,
+        work: generate::work,
     };
 
     type Raw<'a> = Raw<'a>;

@@ -2,18 +2,27 @@
 //! watching the rectangle of starts.
 
 use super::input::{BILLION, parameters};
+use super::shortcuts::{reversal, run};
 use super::starts::{Direction, Interval, Query, Starts};
 use crate::problems::problem::{Family, Parameters};
 use crate::problems::rng::Rng;
 
 pub(super) const FAMILIES: &[Family] = &[
-    Family { name: "tiny", share: 6, make: tiny },
-    Family { name: "boundary", share: 8, make: boundary },
-    Family { name: "pinned", share: 8, make: pinned },
-    Family { name: "vanishing", share: 12, make: vanishing },
-    Family { name: "huge-answer", share: 3, make: huge_answer },
+    Family { name: "tiny", share: 5, make: tiny },
+    Family { name: "boundary", share: 16, make: boundary },
+    Family { name: "pinned", share: 12, make: pinned },
+    Family { name: "vanishing", share: 20, make: vanishing },
+    Family { name: "reversal", share: 16, make: reversal },
+    Family { name: "run", share: 24, make: run },
+    Family { name: "huge-answer", share: 4, make: huge_answer },
     Family { name: "maximum", share: 3, make: maximum },
 ];
+
+/// A plain solution rolls a ball from every cell.
+pub(super) fn work(parameters: &Parameters) -> u128 {
+    let [n, m, ..] = parameters.numbers;
+    (n * m) as u128 * parameters.tables[0].height() as u128
+}
 
 fn tiny(rng: &mut Rng, variant: usize) -> Parameters {
     let grid = (rng.between(2, 6), rng.between(2, 6));
@@ -23,7 +32,7 @@ fn tiny(rng: &mut Rng, variant: usize) -> Parameters {
 /// The thinnest and the widest grids, with the target in each corner.
 fn boundary(rng: &mut Rng, variant: usize) -> Parameters {
     let (some, other) = (rng.between(30, 60), rng.between(30, 60));
-    let (n, m) = match variant % 8 {
+    let (n, m) = match variant % 16 {
         0 => (1, 1),
         1 => (1, BILLION),
         2 => (BILLION, 1),
@@ -34,7 +43,7 @@ fn boundary(rng: &mut Rng, variant: usize) -> Parameters {
     let count = rng.between(4, 12) as usize;
     let mut walk = Walk::new((n, m), corner);
     let mut stride = n.max(m) / 3 + 1;
-    if variant % 8 >= 4 {
+    if variant % 16 >= 4 {
         stride = 2;
         // Into the corner, by a move at least as long as the grid, which short ones cannot mask.
         let way = [Direction::Left, Direction::Up, Direction::Down, Direction::Right][variant % 4];
@@ -52,9 +61,9 @@ fn pinned(rng: &mut Rng, variant: usize) -> Parameters {
     let twice = rng.between(5, 7);
     walk.then(near, short)
         .then(onto, exact)
-        .then(opposite(near), rng.between(2, 9))
-        .then(opposite(onto), twice)
-        .then(opposite(onto), twice)
+        .then(near.opposite(), rng.between(2, 9))
+        .then(onto.opposite(), twice)
+        .then(onto.opposite(), twice)
         .then(onto, rng.between(1, 4))
         .finish()
 }
@@ -66,10 +75,10 @@ fn vanishing(rng: &mut Rng, variant: usize) -> Parameters {
     let large = variant % 3 == 2;
     let walk = Walk::inland(rng, large).wander(rng, if large { 2_000 } else { 4 }, 2);
     let off = walk.to_wall(direction) + 1;
-    let back = opposite(direction);
-    match variant / 4 % 3 {
+    let back = direction.opposite();
+    match variant / 4 % 5 {
         0 => walk.then(direction, off + rng.between(1, 9)).finish(),
-        1 => walk.then(direction, off).then(back, rng.between(2, 9)).finish(),
+        1..=3 => walk.then(direction, off).then(back, rng.between(2, 9)).finish(),
         // Well off the grid on both axes, where two negative lengths make a positive area.
         _ => {
             let across = Direction::ALL[(variant + 2) % 4];
@@ -87,7 +96,7 @@ fn huge_answer(rng: &mut Rng, variant: usize) -> Parameters {
     let vertical = if x == 0 { Direction::Up } else { Direction::Down };
     let horizontal = if y == 0 { Direction::Left } else { Direction::Right };
     let mut reach =
-        || if variant == 2 { BILLION } else { rng.between(BILLION / 4, BILLION / 2 - 1) * 2 };
+        || if variant == 3 { BILLION } else { rng.between(BILLION / 4, BILLION / 2 - 1) * 2 };
     walk.then(vertical, reach()).then(horizontal, reach()).finish()
 }
 
@@ -95,17 +104,19 @@ fn maximum(rng: &mut Rng, variant: usize) -> Parameters {
     let grid = (BILLION, BILLION);
     let walk = match variant % 3 {
         0 => Walk::new(grid, (0, BILLION - 1)).wander(rng, 200_000, BILLION / 2),
-        1 => Walk::anywhere(rng, grid).wander(rng, 200_000, 3_000_000),
+        // One start, which meets a wall only if every move was counted, and can then grow.
+        1 => {
+            let walk = Walk::anywhere(rng, grid).wander(rng, 199_990, 3_000_000);
+            let exact = walk.to_wall(Direction::Left).max(1);
+            walk.then(Direction::Left, exact).then(Direction::Right, BILLION / 3)
+        }
         // Sums of these moves pass 32 bits many times over.
-        _ => (0..199_990)
-            .fold(Walk::new(grid, (0, BILLION / 2)), |walk, _| walk.then(Direction::Up, BILLION)),
+        _ => {
+            (0..199_990).fold(Walk::new(grid, (0, 0)), |walk, _| walk.then(Direction::Up, BILLION))
+        }
     };
     let rest = 200_000 - walk.backwards.len();
     walk.wander(rng, rest, BILLION / 2).finish()
-}
-
-fn opposite(direction: Direction) -> Direction {
-    Direction::from_code(direction as u8 ^ 1)
 }
 
 /// A list of queries being built from its end.

@@ -2,6 +2,7 @@
 
 mod generate;
 mod input;
+mod shortcuts;
 mod solver;
 mod starts;
 mod trace;
@@ -29,6 +30,7 @@ impl Problem for Ball {
         tables: &["queries"],
         bounds: &input::BOUNDS,
         families: generate::FAMILIES,
+        work: generate::work,
     };
 
     type Raw<'a> = Raw<'a>;

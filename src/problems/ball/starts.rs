@@ -23,6 +23,11 @@ impl Direction {
         Self::ALL[usize::from(code & 3)]
     }
 
+    /// The other direction on its axis.
+    pub(super) fn opposite(self) -> Self {
+        Self::from_code(self as u8 ^ 1)
+    }
+
     /// Whether it changes the row.
     #[inline]
     pub(super) fn is_vertical(self) -> bool {

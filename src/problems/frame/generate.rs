@@ -8,19 +8,49 @@ use crate::problems::problem::{Family, Parameters};
 use crate::problems::rng::Rng;
 
 pub(super) const FAMILIES: &[Family] = &[
-    Family { name: "tiny", share: 5, make: tiny },
-    Family { name: "boundary", share: 6, make: boundary },
-    Family { name: "corners", share: 12, make: corners },
-    Family { name: "one-support", share: 6, make: one_support },
-    Family { name: "bridge", share: 4, make: bridge },
-    Family { name: "churn", share: 3, make: churn },
+    Family { name: "tiny", share: 6, make: tiny },
+    Family { name: "order", share: 18, make: order },
+    Family { name: "boundary", share: 12, make: boundary },
+    Family { name: "corners", share: 36, make: corners },
+    Family { name: "one-support", share: 8, make: one_support },
+    Family { name: "bridge", share: 12, make: bridge },
+    Family { name: "churn", share: 4, make: churn },
     Family { name: "maximum", share: 4, make: maximum },
 ];
+
+/// A plain solution checks every piece after each operation, and reads the wall once.
+pub(super) fn work(parameters: &Parameters) -> u128 {
+    (parameters.tables[0].height() as u128).pow(2) + (parameters.numbers[0] as u128).pow(2)
+}
 
 fn tiny(rng: &mut Rng, variant: usize) -> Parameters {
     let mut site = Site::new(if variant < 6 { 5 } else { rng.between(5, 100) as u16 });
     let x = rng.between(0, u32::from(site.n) - 2) as u16;
     site.grow(rng, x..=x + 2, 0..=2, if variant == 0 { 1 } else { 3 + 2 * (variant % 6) }, 20);
+    site.finish()
+}
+
+/// A beam and the pillars under its ends, in orders whose outcome changes if operations are
+/// cancelled, dropped, sorted or tried again.
+fn order(rng: &mut Rng, variant: usize) -> Parameters {
+    let mut site = Site::new(rng.between(5, 30) as u16);
+    let (x, y) = (rng.between(0, u32::from(site.n) - 1) as u16, rng.between(0, 2) as u16);
+    (0..y).for_each(|y| (x..=x + 1).for_each(|x| site.toggle(pillar(x, y))));
+    let mut ends = [pillar(x, y), pillar(x + 1, y)];
+    rng.shuffle(&mut ends);
+    let ([post, other], span) = (ends, beam(x, y + 1));
+    let pieces: &[Piece] = match variant % 6 {
+        // An ignored installation is not made up later, but it can be asked for again.
+        0 => &[span, post],
+        1 => &[span, post, span],
+        // The same holds for an ignored removal.
+        2 => &[post, span, post, span],
+        3 => &[post, span, post, span, post],
+        // A piece that is gone at the end was needed, and one that is there was missing.
+        4 => &[post, span, other, post],
+        _ => &[post, post, span, post],
+    };
+    pieces.iter().for_each(|&piece| site.toggle(piece));
     site.finish()
 }
 

@@ -32,6 +32,7 @@ impl Problem for Frame {
         tables: &["build_frame"],
         bounds: &input::BOUNDS,
         families: generate::FAMILIES,
+        work: generate::work,
     };
 
     type Raw<'a> = Raw<'a>;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::apps_shortcuts::{self as shortcuts, Shortcut};
 use crate::support::case::{Answer, Case, Rows};
 use crate::support::oracle::{App, apps_on, painted, turned};
 
@@ -24,11 +25,17 @@ pub enum Mistake {
     WrapsCellByCell,
     ListsSplitAppsOnce,
     MendsTheSeamAtMostTenTimes,
+    Simplifies(Shortcut),
 }
 use Mistake::*;
 
 pub const RIGHT: [Mistake; 2] = [NoneInQueue, NoneOnTorus];
-pub const WRONG: [Mistake; 12] = [
+
+pub fn wrong() -> Vec<Mistake> {
+    WRONG.into_iter().chain(shortcuts::ALL.iter().copied().map(Simplifies)).collect()
+}
+
+const WRONG: [Mistake; 12] = [
     MovesEachAppOnce,
     ReentryPushesOneCell,
     ReentryWrapsNothing,
@@ -45,8 +52,12 @@ pub const WRONG: [Mistake; 12] = [
 
 pub fn solve(mistake: Mistake, case: &Case) -> Option<Answer> {
     let Case::Apps { board, commands } = case else { unreachable!() };
+    let commands = match mistake {
+        Simplifies(shortcut) => shortcuts::simplify(shortcut, board, commands),
+        _ => commands.clone(),
+    };
     let mut board = board.clone();
-    for &[id, arrow] in commands {
+    for [id, arrow] in commands {
         let arrow = if mistake == SwapsUpAndDown && arrow % 2 == 0 { 6 - arrow } else { arrow };
         let mut ended = true;
         board = turned(&board, arrow, |board| {

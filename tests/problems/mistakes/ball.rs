@@ -1,5 +1,6 @@
 //! The backward walk over one interval per axis.
 
+use super::ball_shortcuts::{self as shortcuts, Shortcut};
 use crate::support::case::{Answer, Case};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,10 +24,16 @@ pub enum Mistake {
     MergesOppositeMoves,
     SumsRunsIn32Bits,
     DropsARepeatedQuery,
+    StopsOnceAnAxisIsWhole,
+    Simplifies(Shortcut),
 }
 use Mistake::*;
 
-pub const WRONG: [Mistake; 32] = [
+pub fn wrong() -> Vec<Mistake> {
+    WRONG.into_iter().chain(shortcuts::ALL.iter().copied().map(Simplifies)).collect()
+}
+
+const WRONG: [Mistake; 33] = [
     ChecksOnlyAtTheEnd,
     SkipsTheLastCheck,
     ClampsBothEnds,
@@ -55,6 +62,7 @@ pub const WRONG: [Mistake; 32] = [
     MergesOppositeMoves,
     SumsRunsIn32Bits,
     DropsARepeatedQuery,
+    StopsOnceAnAxisIsWhole,
     ShortensLongMoves(0),
     ShortensLongMoves(1),
     ShortensLongMoves(2),
@@ -65,7 +73,10 @@ pub fn solve(mistake: Mistake, case: &Case) -> Option<Answer> {
     let Case::Ball { n, m, x, y, queries } = case else { unreachable!() };
     let walls = [m, n].map(|side| side - i64::from(mistake != FarWallOneTooFar));
     let (mut low, mut high) = ([*y, *x], [*y, *x]);
-    let walk = walked(mistake, queries);
+    let walk = match mistake {
+        Simplifies(shortcut) => walked(None, &shortcuts::simplify(shortcut, [*m, *n], queries)),
+        _ => walked(mistake, queries),
+    };
     for (step, &[direction, dx]) in walk.iter().enumerate() {
         let axis = usize::from((direction >= 2) != (mistake == SwapsRowsAndColumns));
         let (low, high, wall) = (&mut low[axis], &mut high[axis], walls[axis]);
@@ -93,6 +104,9 @@ pub fn solve(mistake: Mistake, case: &Case) -> Option<Answer> {
         };
         if checks && (*low > wall || *high < 0) {
             return Some(Answer::Count(0));
+        }
+        if mistake == StopsOnceAnAxisIsWhole && (*low, *high) == (0, wall) {
+            break;
         }
     }
     let [width, height] = [0, 1].map(|axis| high[axis] - low[axis] + 1);

@@ -1,5 +1,6 @@
 //! A set of pieces, in which a removal rechecks the pieces that can depend on it.
 
+use super::frame_shortcuts::{self as shortcuts, Shortcut};
 use crate::support::case::{Answer, Case};
 use crate::support::oracle::Wall;
 
@@ -22,6 +23,7 @@ pub enum Mistake {
     SortsAsText,
     HasRoomForOnly100Points,
     KeysPiecesByTheirDigits,
+    Simplifies(Shortcut),
 }
 use Mistake::*;
 
@@ -77,13 +79,18 @@ pub fn wrong() -> Vec<(Mistake, Zone)> {
     let about_support = WRONG[2..17].iter();
     let at_edges =
         about_support.flat_map(|&m| [Zone::Left, Zone::Right, Zone::Top].map(|z| (m, z)));
-    WRONG.map(|mistake| (mistake, Zone::Everywhere)).into_iter().chain(at_edges).collect()
+    let all = WRONG.into_iter().chain(shortcuts::ALL.iter().copied().map(Simplifies));
+    all.map(|mistake| (mistake, Zone::Everywhere)).chain(at_edges).collect()
 }
 
 pub fn solve((mistake, zone): (Mistake, Zone), case: &Case) -> Option<Answer> {
     let Case::Frame { n, build_frame } = case else { unreachable!() };
+    let operations = match mistake {
+        Simplifies(shortcut) => shortcuts::simplify(shortcut, build_frame),
+        _ => build_frame.clone(),
+    };
     let mut wall = Wall::new();
-    for &[x, y, kind, action] in build_frame {
+    for [x, y, kind, action] in operations {
         let inside = match zone {
             Zone::Everywhere => true,
             Zone::Left => x <= 2,

@@ -1,8 +1,12 @@
 //! Wrong solvers. Each is a solution that a contestant might write, with one mistake in it.
 
 mod apps;
+mod apps_shortcuts;
 mod ball;
+mod ball_shortcuts;
 mod frame;
+mod frame_shortcuts;
+mod lists;
 
 use gridjudge::problems::Kind;
 
@@ -14,8 +18,8 @@ pub type Solution = Box<dyn Fn(&Case) -> Option<Answer>>;
 /// The solutions without their mistakes, and then each wrong one with its name.
 pub fn solutions(kind: Kind) -> (Vec<Solution>, Vec<(String, Solution)>) {
     match kind {
-        Kind::Apps => both(&apps::RIGHT, &apps::WRONG, apps::solve),
-        Kind::Ball => both(&[ball::Mistake::None], &ball::WRONG, ball::solve),
+        Kind::Apps => both(&apps::RIGHT, &apps::wrong(), apps::solve),
+        Kind::Ball => both(&[ball::Mistake::None], &ball::wrong(), ball::solve),
         Kind::Frame => {
             both(&[(frame::Mistake::None, frame::Zone::Everywhere)], &frame::wrong(), frame::solve)
         }

@@ -113,7 +113,6 @@ fn plain_answer(answer: &Answer) -> String {
     let table: Table = match answer {
         Answer::Apps(board) => board.to_table(),
         Answer::Ball(count) => return format!("{count}\n"),
-        Answer::Frame(pieces) if pieces.is_empty() => return "[]\n".into(),
         Answer::Frame(pieces) => pieces.iter().map(|piece| piece.row()).collect(),
     };
     plain_rows(table.rows())

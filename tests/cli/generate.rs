@@ -67,6 +67,15 @@ fn a_folder_gets_the_same_cases_as_plain_integers() {
 }
 
 #[test]
+fn the_answer_file_of_an_empty_frame_is_empty() {
+    let (folder, generate) = (Folder::new(), "generate frame --family boundary --count 6");
+    folder.gridjudge(&format!("{generate} --out-dir set"));
+    let cases = folder.gridjudge(generate).lines();
+    let empty = cases.iter().find(|case| case["expected"] == json!([])).unwrap();
+    assert_eq!(folder.read(&format!("set/{}.ans", empty["id"].as_str().unwrap())), "");
+}
+
+#[test]
 fn families_can_be_combined_and_the_size_is_told() {
     let run = gridjudge("generate ball --family run --family tiny --count 20", "");
     let in_group = |name| run.lines().iter().filter(|case| case["group"] == name).count();

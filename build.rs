@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::fmt::Write as _;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
 use prost_types::FileDescriptorSet;
@@ -21,30 +21,7 @@ fn main() -> Result {
 
     fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
     fs::write(out.join("tags.rs"), field_numbers(&schema)?)?;
-    tonic_prost_build::configure().build_server(false).compile_fds(schema.clone())?;
-    raw_server(schema, &out.join("raw"))
-}
-
-/// Generates a server whose handlers take a stream of undecoded messages. That is the same on
-/// the wire, and lets every call be admitted before it is read, and decoded off the I/O threads.
-fn raw_server(mut schema: FileDescriptorSet, out: &Path) -> Result {
-    const RAW: &str = ".gridjudge.v1.Raw";
-    for file in &mut schema.file {
-        file.message_type.clear();
-        file.enum_type.clear();
-        for method in file.service.iter_mut().flat_map(|service| &mut service.method) {
-            method.client_streaming = Some(true);
-            method.input_type = Some(RAW.into());
-            method.output_type = Some(RAW.into());
-        }
-    }
-    fs::create_dir_all(out)?;
-    tonic_prost_build::configure()
-        .out_dir(out)
-        .build_client(false)
-        .extern_path(RAW, "::bytes::Bytes")
-        .codec_path("crate::wire::RawCodec")
-        .compile_fds(schema)?;
+    tonic_prost_build::configure().build_server(false).compile_fds(schema)?;
     Ok(())
 }
 

@@ -1,11 +1,11 @@
 //! Lets the main thread wait for whichever comes first: the command's end, or a signal.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{io, thread};
 
 use anyhow::{Context, Result, bail};
-use crossbeam_channel::{Receiver, Sender};
 
 use super::exit::Exit;
 use super::signal::{hangup_signal, stop_signal};
@@ -18,15 +18,16 @@ enum Ending {
     Signal,
 }
 
-static ENDINGS: LazyLock<(Sender<Ending>, Receiver<Ending>)> =
-    LazyLock::new(|| crossbeam_channel::bounded(2));
+static ENDINGS: OnceLock<SyncSender<Ending>> = OnceLock::new();
 
 /// Runs `command` on a thread of its own. After a signal, that thread is still running.
 pub(super) fn wait_for(command: impl FnOnce() -> Result<Exit> + Send + 'static) -> Result<Exit> {
-    let run = || ENDINGS.0.send(Ending::Command(panic::catch_unwind(AssertUnwindSafe(command))));
+    let (sender, endings) = mpsc::sync_channel(2);
+    _ = ENDINGS.set(sender.clone());
+    let run = move || sender.send(Ending::Command(panic::catch_unwind(AssertUnwindSafe(command))));
     let thread = thread::Builder::new().name("command".into()).stack_size(STACK_BYTES);
     thread.spawn(run).context("cannot start a thread")?;
-    match ENDINGS.1.recv()? {
+    match endings.recv()? {
         Ending::Command(outcome) => outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)),
         Ending::Signal => bail!("interrupted"),
     }
@@ -52,7 +53,7 @@ pub(super) fn catch_signals() -> io::Result<()> {
                 () = hangup => {}
             }
         });
-        ENDINGS.0.send(Ending::Signal)
+        ENDINGS.wait().send(Ending::Signal)
     })?;
     *caught = true;
     Ok(())

@@ -9,15 +9,15 @@ use clap::builder::BoolishValueParser;
 use clap::{ValueEnum, value_parser};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
-use tonic::transport::{Certificate, Identity};
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::connect::{TokenArgs, WorkerArgs, read};
 use super::exit::Exit;
-use super::signal::stop_signal;
-use crate::server::{Options, Server, Tls};
+use super::signal::{hangup_signal, stop_signal};
+use crate::limits::MIB;
+use crate::server::{Log, Options, Server, Tls};
 
 pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
 
@@ -31,15 +31,18 @@ pub(super) struct Args {
     listen: String,
     #[command(flatten)]
     worker: WorkerArgs,
-    /// Calls at one time; further ones get UNAVAILABLE
+    /// Calls at one time; a further one takes an idle one's place, or gets UNAVAILABLE
     #[arg(long, env = "GRIDJUDGE_MAX_CALLS", value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     #[arg(default_value_t = Options::default().max_calls)]
     max_calls: u32,
-    /// End a call whose results stay unread for this long
+    /// Memory that all calls together may hold [default: 512, or what the largest request needs]
+    #[arg(long, env = "GRIDJUDGE_MAX_MEMORY_MIB", value_name = "MIB")]
+    max_memory_mib: Option<u32>,
+    /// End a call whose results stay unread, or whose request stays unfinished, for this long
     #[arg(long, env = "GRIDJUDGE_STALL_SECONDS", value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
     #[arg(default_value_t = Options::default().stall.as_secs() as u32)]
     stall_seconds: u32,
-    /// After SIGTERM or Ctrl-C, let calls go on for this long
+    /// After SIGTERM, SIGHUP or Ctrl-C, let calls go on for this long
     #[arg(long, env = "GRIDJUDGE_DRAIN_SECONDS", value_name = "SECONDS")]
     #[arg(default_value_t = Options::default().drain.as_secs() as u32)]
     drain_seconds: u32,
@@ -82,30 +85,37 @@ enum LogFormat {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let options = Options {
-        max_calls: args.max_calls,
-        stall: Duration::from_secs(args.stall_seconds.into()),
-        drain: Duration::from_secs(args.drain_seconds.into()),
-        token: args.token.token()?,
-        tls: tls(&args)?,
-        allow_anonymous: args.allow_anonymous,
-        ..args.worker.options()
-    };
-    start_logging(args.log_format, args.log_level);
+    let options = args.worker.options();
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(options.workers.get().div_ceil(WORKERS_PER_IO_THREAD))
         .thread_name("io")
         .enable_all()
         .build()?;
     runtime.block_on(async {
+        // These come first, so that a signal during start-up is not fatal.
+        let (stop, hangup, stopping) = (stop_signal()?, hangup_signal()?, CancellationToken::new());
+        let server = Server::new(Options {
+            max_calls: args.max_calls,
+            max_memory_bytes: args.max_memory_mib.map(|mib| mib as usize * MIB),
+            stall: Duration::from_secs(args.stall_seconds.into()),
+            drain: Duration::from_secs(args.drain_seconds.into()),
+            token: args.token.token()?,
+            tls: tls(&args)?,
+            allow_anonymous: args.allow_anonymous,
+            ..options
+        })?;
+        let _flush = start_logging(args.log_format, args.log_level)?;
         let listener = bind(&args.listen).await?;
         let monitor = match &args.metrics_listen {
             Some(address) => Some(bind(address).await?),
             None => None,
         };
-        let (stop, stopping) = (stop_signal()?, CancellationToken::new());
+        tokio::spawn(give_back_memory());
         let shutdown = async {
-            stop.await;
+            tokio::select! {
+                () = stop => {}
+                () = hangup => {}
+            }
             stopping.cancel();
         };
         // Only Ctrl-C cuts the drain short: some supervisors send SIGTERM twice.
@@ -114,26 +124,37 @@ pub(super) fn run(args: Args) -> Result<Exit> {
             tokio::signal::ctrl_c().await
         };
         tokio::select! {
-            served = Server::new(options)?.run(listener, monitor, shutdown) => Ok(served.map(|()| Exit::Finished)?),
+            served = server.run(listener, monitor, shutdown) => Ok(served.map(|()| Exit::Finished)?),
             Ok(()) = impatient => Ok(Exit::Unfinished),
         }
     })
+}
+
+/// The allocator gives freed memory back only as it is used, so an idle worker would keep its peak.
+async fn give_back_memory() {
+    loop {
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        mimalloc::collect(true);
+    }
 }
 
 fn tls(args: &Args) -> Result<Option<Tls>> {
     let Some((cert, key)) = args.tls_cert.as_ref().zip(args.tls_key.as_ref()) else {
         return Ok(None);
     };
-    let client_ca = args.tls_client_ca.as_deref().map(read).transpose()?.map(Certificate::from_pem);
-    Ok(Some(Tls { identity: Identity::from_pem(read(cert)?, read(key)?), client_ca }))
+    let client_ca = args.tls_client_ca.as_deref().map(read).transpose()?;
+    Ok(Some(Tls { certificates: read(cert)?, key: read(key)?, client_ca }))
 }
 
 async fn bind(address: &str) -> Result<TcpListener> {
     TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
 }
 
-fn start_logging(format: LogFormat, level: LevelFilter) {
-    let log = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
+/// The result gives the last lines a moment to be written, when it is dropped.
+fn start_logging(format: LogFormat, level: LevelFilter) -> Result<impl Sized> {
+    let (writer, flush) = Log::to_stderr()?;
+    let log =
+        tracing_subscriber::fmt::layer().with_writer(move || writer.clone()).with_target(false);
     let log = match format {
         LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).boxed(),
         LogFormat::Json => log.json().flatten_event(true).boxed(),
@@ -144,4 +165,7 @@ fn start_logging(format: LogFormat, level: LevelFilter) {
         .with(log)
         .with(ours.with_default(level.min(LevelFilter::WARN)))
         .init();
+    // The usual hook writes to standard error itself, and would wait for its reader.
+    std::panic::set_hook(Box::new(|panic| tracing::error!(panic = panic.to_string(), "panic")));
+    Ok(flush)
 }

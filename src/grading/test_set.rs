@@ -59,6 +59,11 @@ impl Test {
         })
     }
 
+    /// About how much memory it takes in a set, which also indexes it by its names.
+    fn size(&self) -> usize {
+        2 * size_of::<Self>() + 3 * (self.id.len() + self.group_name.len()) + self.answer_bytes()
+    }
+
     fn answer_bytes(&self) -> usize {
         match &self.answer {
             Answer::Frame(pieces) => size_of_val(pieces.as_slice()),
@@ -88,6 +93,7 @@ pub struct TestSetBuilder {
     /// Each group's name, by the form that it shares with the names that look like it.
     spellings: HashMap<String, String>,
     answer_bytes: usize,
+    size: usize,
     ignored_keys: IgnoredKeys,
 }
 
@@ -95,6 +101,11 @@ impl TestSetBuilder {
     /// The number of tests so far.
     pub fn count(&self) -> usize {
         self.tests.len()
+    }
+
+    /// About how much memory the tests so far take.
+    pub(crate) fn size(&self) -> usize {
+        self.size
     }
 
     /// Adds the next test. One that is refused leaves no trace.
@@ -108,6 +119,7 @@ impl TestSetBuilder {
 
         let position = self.tests.len();
         self.answer_bytes += test.answer_bytes();
+        self.size += test.size();
         self.positions.insert(test.id.clone(), position);
         self.spellings.entry(look).or_insert_with(|| test.group_name.clone());
         if test.stated_points.is_some() && !test.group_name.is_empty() {
@@ -251,6 +263,11 @@ impl TestSet {
     /// The tests' JSON keys that mean nothing.
     pub fn ignored_keys(&self) -> &IgnoredKeys {
         &self.ignored_keys
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn size(&self) -> usize {
+        self.tests.iter().map(Test::size).sum()
     }
 
     /// Finds a test. Outputs mostly come in the tests' order, so `guess` is tried first.

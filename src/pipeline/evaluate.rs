@@ -4,10 +4,12 @@ use bytes::Bytes;
 use futures_util::{Stream, TryStreamExt};
 use prost::Message;
 
+use super::engine::Slice;
 use super::fault::{Fault, guarded};
-use super::queue::Queue;
+use super::queue::{Queue, ResponseSize};
 use super::tally::{Outcome, Tally};
 use crate::grading::{Case, CaseError, Verdict};
+use crate::limits::MAX_TEXT_BYTES;
 use crate::problems::{Input, Limits};
 use crate::wire::pb;
 use crate::wire::protobuf::{Writer, case, items, result};
@@ -29,28 +31,33 @@ pub async fn evaluate(
     let mut next_index = 0;
     while let Some((number, request)) = requests.try_next().await? {
         let mut limits = Limits::Worker;
-        let size = queue.engine.run_size(request.len());
+        let size = queue.turns.run_size(request.len());
         let runs = items::split(&request, EvaluateRequest::CASES, size, |field| {
             if field.tag == EvaluateRequest::STRICT {
                 limits = Limits::strict(field.flag()?);
             }
             Ok(())
         });
-        for run in runs.map_err(|cause| Fault::bad_request(number, cause))? {
-            let first = next_index;
+        for mut run in runs.map_err(|cause| Fault::bad_request(number, cause))? {
+            let mut index = next_index;
             next_index += run.count() as u64;
             // A small case has a result about as long as itself, and a large one a far shorter.
-            let response_bytes = (run.bytes() + 16 * run.count()).min(256 * run.count());
-            let answer_all = move |out: &mut Writer, tally: &mut Tally| {
-                for (message, index) in run.items().zip(first..) {
+            let size = ResponseSize {
+                likely: (run.bytes() + 16 * run.count()).min(256 * run.count()),
+                most: 2 * run.bytes() + 2 * MAX_TEXT_BYTES * run.count(),
+            };
+            let answer_all = move |out: &mut Writer, tally: &mut Tally, slice: &mut Slice| {
+                run.work_through(|message| {
                     out.message(EvaluateResponse::RESULTS, |out| {
                         if let Err(error) = answer(out, tally, message, index, limits, |_| {}) {
                             result::write_error(out, CaseResult::ERROR, &error);
                         }
                     });
-                }
+                    index += 1;
+                    slice.lasts(message.len())
+                })
             };
-            queue.push(response_bytes, answer_all).await?;
+            queue.push(size, answer_all).await?;
         }
     }
     Ok(())
@@ -97,7 +104,7 @@ pub(super) fn answer(
 }
 
 /// The last response of a batch.
-pub fn batch_summary(tally: &Tally) -> Bytes {
+pub fn batch_summary(tally: &Tally) -> Vec<u8> {
     let judged = |verdict| tally.count(Outcome::Judged(verdict));
     let summary = pb::Summary {
         cases: tally.items,
@@ -108,7 +115,7 @@ pub fn batch_summary(tally: &Tally) -> Bytes {
         missing_output: judged(Verdict::MissingOutput),
         failed_run: judged(Verdict::FailedRun),
     };
-    pb::EvaluateResponse { results: Vec::new(), summary: Some(summary) }.encode_to_vec().into()
+    pb::EvaluateResponse { results: Vec::new(), summary: Some(summary) }.encode_to_vec()
 }
 
 #[cfg(test)]

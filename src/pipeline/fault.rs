@@ -1,18 +1,17 @@
-//! The ways that a call can end early, and the guard that keeps a panic from being one of them.
+//! The ways that a call's work can end early, and the guard that keeps a panic from being one of them.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
 
 use crate::grading::{CaseError, ErrorCode};
 use crate::wire::protobuf::items::BadRequest;
 
-/// Why a call ended without its summary or its one response.
+/// Why a call's requests could not all be answered.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     /// A request, counted from 1, makes no sense.
     #[error("request {0}: {1}")]
     Invalid(u64, String),
-    /// A request, counted from 1, is past a limit.
+    /// A request, counted from 1, exceeds a limit.
     #[error("request {0}: {1}")]
     TooLarge(u64, String),
     /// The call's one case, or its test set as a whole, is at fault.
@@ -23,20 +22,8 @@ pub enum Fault {
     Test { index: usize, name: String, error: CaseError },
     #[error("a job ended without a result; this is a bug in gridjudge")]
     Lost,
-    #[error("the caller left results unread for {} seconds; read while sending", .0.as_secs())]
-    Stalled(Duration),
-    #[error("the request did not arrive within {} seconds", .0.as_secs())]
-    Unsent(Duration),
-    #[error("the call's deadline passed")]
-    Deadline,
-    #[error("the worker is shutting down")]
-    ShuttingDown,
-    #[error("the worker is at its limit of {0} calls")]
-    Busy(u32),
-    #[error("the bearer token is missing or wrong")]
-    Unauthenticated,
     #[error("the caller went away")]
-    Cancelled,
+    Abandoned,
 }
 
 impl Fault {

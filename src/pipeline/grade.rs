@@ -8,9 +8,9 @@ use bytes::Bytes;
 use futures_util::{Stream, StreamExt, TryStreamExt};
 use prost::Message;
 
-use super::engine::{Engine, Job};
+use super::engine::{Job, Slice};
 use super::fault::{Fault, guarded};
-use super::queue::Queue;
+use super::queue::{Queue, ResponseSize};
 use super::tally::{Outcome, Tally};
 use crate::grading::{Case, CaseError, Sheet, Test, TestSet, TestSetBuilder, check_id, quoted};
 use crate::limits::MIB;
@@ -25,19 +25,25 @@ pub async fn grade(
     mut requests: impl Stream<Item = Result<(u64, Bytes), Fault>> + Unpin,
     queue: Queue,
 ) -> Result<(), Fault> {
-    let (grader, last_of_tests) = read_tests(&mut requests, &queue.engine).await?;
+    let (grader, last_of_tests) = read_tests(&mut requests, &queue).await?;
     let grader = Arc::new(grader);
     let acknowledged = Arc::clone(&grader);
-    queue.push(0, move |out, _| report::write_test_set(out, &acknowledged.set)).await?;
+    let report_bytes = report::largest_report(&grader.set, grader.detailed);
+    // The verdicts on a submission's earlier parts are kept too.
+    queue.account.keep(grader.set.size() + report_bytes);
+    let acknowledge = move |out: &mut Writer, _: &mut Tally, _: &mut Slice| {
+        report::write_test_set(out, &acknowledged.set);
+        true
+    };
+    queue.push(ResponseSize { likely: 0, most: report_bytes }, acknowledge).await?;
 
     // The request that ends the tests may also hold the first submissions.
     let tests_ended_in = last_of_tests.0;
     let mut requests = futures_util::stream::iter([Ok(last_of_tests)]).chain(requests);
-    let report_bytes = report::largest_report(&grader.set, grader.detailed);
     let (mut next_index, mut begun, mut last) = (0, None, tests_ended_in);
     while let Some((number, request)) = requests.try_next().await? {
         last = number;
-        let size = queue.engine.run_size(request.len());
+        let size = queue.turns.run_size(request.len());
         let size = RunSize { items: (MIB / report_bytes).clamp(1, size.items), ..size };
         let (mut part, mut has_tests) = (None, false);
         let runs = items::split(&request, GradeRequest::SUBMISSIONS, size, |field| {
@@ -54,16 +60,24 @@ pub async fn grade(
         }
         if let Some(part) = part.map(Cow::into_owned) {
             let (grader, earlier) = (Arc::clone(&grader), begun.take());
-            let job = queue.engine.start(move || grader.mark(&part, earlier)).await;
+            let job = queue.turns.start_whole(move || grader.mark(&part, earlier));
             begun = Some(job.await.map_err(|_| Fault::Lost)?);
         }
-        for run in runs {
-            let (grader, begun, first) = (Arc::clone(&grader), begun.take(), next_index);
+        for mut run in runs {
+            let (grader, mut begun, mut index) = (Arc::clone(&grader), begun.take(), next_index);
             next_index += run.count() as u64;
-            let bytes = run.count() * report_bytes.min(4 << 10);
-            queue
-                .push(bytes, move |out, tally| grader.report(out, tally, &run, first, begun))
-                .await?;
+            let size = ResponseSize {
+                likely: run.count() * report_bytes.min(4 << 10),
+                most: run.count() * report_bytes,
+            };
+            let report_all = move |out: &mut Writer, tally: &mut Tally, slice: &mut Slice| {
+                run.work_through(|message| {
+                    grader.report(out, tally, grader.mark(message, begun.take()), index);
+                    index += 1;
+                    slice.lasts(message.len() + report_bytes)
+                })
+            };
+            queue.push(size, report_all).await?;
         }
     }
     begun.map_or(Ok(()), |_| {
@@ -72,10 +86,10 @@ pub async fn grade(
 }
 
 /// The last response of a `Grade` call.
-pub fn grade_summary(tally: &Tally) -> Bytes {
+pub fn grade_summary(tally: &Tally) -> Vec<u8> {
     let summary =
         pb::GradeSummary { submissions: tally.items, errors: tally.errors, perfect: tally.perfect };
-    pb::GradeResponse { summary: Some(summary), ..Default::default() }.encode_to_vec().into()
+    pb::GradeResponse { summary: Some(summary), ..Default::default() }.encode_to_vec()
 }
 
 /// Tests, or their ids and why they cannot be used.
@@ -84,7 +98,7 @@ type Solved = Vec<Result<Test, (String, CaseError)>>;
 /// Solves tests on the pool until their end is marked, and returns the request that marks it.
 async fn read_tests(
     requests: &mut (impl Stream<Item = Result<(u64, Bytes), Fault>> + Unpin),
-    engine: &Engine,
+    queue: &Queue,
 ) -> Result<(Grader, (u64, Bytes)), Fault> {
     let mut builder = TestSetBuilder::default();
     let mut solving = VecDeque::new();
@@ -92,8 +106,11 @@ async fn read_tests(
     while let Some((number, request)) = requests.try_next().await? {
         last = number;
         let (mut limits, mut detailed, mut has_submissions) = (Limits::Statement, None, false);
-        let runs =
-            items::split(&request, GradeRequest::TESTS, engine.run_size(request.len()), |field| {
+        let runs = items::split(
+            &request,
+            GradeRequest::TESTS,
+            queue.turns.run_size(request.len()),
+            |field| {
                 match field.tag {
                     GradeRequest::WIDE => limits = Limits::strict(!field.flag()?),
                     GradeRequest::SUBMISSIONS | GradeRequest::SUBMISSION_PART => {
@@ -110,13 +127,16 @@ async fn read_tests(
                     _ => {}
                 }
                 Ok(())
-            });
+            },
+        );
         for run in runs.map_err(|cause| Fault::bad_request(number, cause))? {
-            solving.push_back(engine.start(move || solve_tests(&run, limits)).await);
-            collect(&mut solving, engine.window(), &mut builder).await?;
+            solving.push_back(queue.turns.start(solve_tests(run, limits)));
+            collect(&mut solving, queue.turns.window(), &mut builder).await?;
         }
+        // The answers go on the books while their request's share still covers them.
+        collect(&mut solving, 0, &mut builder).await?;
+        queue.account.keep(builder.size());
         if let Some(detailed) = detailed {
-            collect(&mut solving, 0, &mut builder).await?;
             return Ok((Grader { set: builder.finish()?, detailed }, (number, request)));
         }
         if has_submissions {
@@ -126,15 +146,19 @@ async fn read_tests(
     Err(Fault::Invalid(last + 1, "the call ended, expected end_of_tests".into()))
 }
 
-fn solve_tests(run: &Run, limits: Limits) -> Solved {
-    let solve = |message| {
-        let mut case = Case::default();
-        let test = guarded(|| {
-            case::read(message, limits, &mut case).and_then(|()| Test::solve(&case, limits))
+fn solve_tests(mut run: Run, limits: Limits) -> impl FnMut(&mut Slice) -> Option<Solved> {
+    let mut solved = Solved::new();
+    move |slice| {
+        let finished = run.work_through(|message| {
+            let mut case = Case::default();
+            let test = guarded(|| {
+                case::read(message, limits, &mut case).and_then(|()| Test::solve(&case, limits))
+            });
+            solved.push(test.map_err(|error| (test_name(&case.id), error)));
+            slice.lasts(message.len())
         });
-        test.map_err(|error| (test_name(&case.id), error))
-    };
-    run.items().map(solve).collect()
+        finished.then(|| std::mem::take(&mut solved))
+    }
 }
 
 /// Adds solved tests to the set, in order, until only `keep` jobs are left.
@@ -201,23 +225,19 @@ impl Grader {
         &self,
         out: &mut Writer,
         tally: &mut Tally,
-        run: &Run,
-        first: u64,
-        mut begun: Option<Marked>,
+        Marked { id, sheet }: Marked,
+        index: u64,
     ) {
-        for (message, index) in run.items().zip(first..) {
-            let Marked { id, sheet } = self.mark(message, begun.take());
-            let score = sheet.score();
-            report::write_report(out, &self.set, &id, index, &score);
-            tally.items += 1;
-            let Ok(score) = score else {
-                tally.errors += 1;
-                continue;
-            };
-            tally.perfect += u64::from(score.is_perfect());
-            for (test, judgement) in self.set.tests().iter().zip(&score.judgements) {
-                tally.record(Some(test.kind), Outcome::Judged(judgement.verdict));
-            }
+        let score = sheet.score();
+        report::write_report(out, &self.set, &id, index, &score);
+        tally.items += 1;
+        let Ok(score) = score else {
+            tally.errors += 1;
+            return;
+        };
+        tally.perfect += u64::from(score.is_perfect());
+        for (test, judgement) in self.set.tests().iter().zip(&score.judgements) {
+            tally.record(Some(test.kind), Outcome::Judged(judgement.verdict));
         }
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! A call has two halves. One cuts requests into runs and queues a job for each; the other takes
 //! the finished jobs from the same bounded queue, in order. When the second stops, so does the
-//! first, and that is all the back-pressure there is.
+//! first.
 
+mod budget;
 mod engine;
 mod evaluate;
 mod fault;
@@ -12,10 +13,11 @@ mod queue;
 mod single;
 mod tally;
 
+pub use budget::{Account, Budget, Share};
 pub use engine::Engine;
 pub use evaluate::{batch_summary, evaluate};
 pub use fault::Fault;
 pub use grade::{grade, grade_summary};
-pub use queue::{Outbox, Queue};
+pub use queue::{Outbox, Queue, Reply};
 pub use single::{explain, solve};
 pub use tally::{Outcome, Tally};

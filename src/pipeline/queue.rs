@@ -1,58 +1,93 @@
 //! The bounded queue between the two halves of a streaming call.
 
-use bytes::Bytes;
-use tokio::sync::mpsc;
+use std::sync::Arc;
 
-use super::engine::{Engine, Job};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+
+use super::budget::{Account, Share};
+use super::engine::{Job, Slice, Turns};
 use super::fault::Fault;
 use super::tally::Tally;
+use crate::limits::MAX_RESPONSE_BYTES;
 use crate::wire::protobuf::Writer;
 
-/// One response, and the counts of what is in it.
-struct Reply {
-    message: Bytes,
-    tally: Tally,
+/// One response. It counts against its call and the budget until it is dropped.
+pub struct Reply {
+    pub message: Vec<u8>,
+    pub claim: Claim,
+}
+
+/// A response's place in its call's window, and its share of the budget.
+pub struct Claim {
+    _place: OwnedSemaphorePermit,
+    share: Share,
+}
+
+/// How large a response will be.
+#[derive(Clone, Copy)]
+pub(super) struct ResponseSize {
+    pub likely: usize,
+    pub most: usize,
 }
 
 /// The end that jobs go into.
 pub struct Queue {
-    pub(super) engine: Engine,
-    jobs: mpsc::Sender<Job<Reply>>,
+    pub(super) turns: Turns,
+    pub(super) account: Account,
+    /// A place for each response that is being written or has not been sent.
+    window: Arc<Semaphore>,
+    jobs: mpsc::Sender<Job<(Reply, Tally)>>,
 }
 
 impl Queue {
-    pub fn open(engine: &Engine) -> (Self, Outbox) {
-        let (sender, jobs) = mpsc::channel(engine.window());
+    pub fn open(turns: Turns, account: Account) -> (Self, Outbox) {
+        let (sender, jobs) = mpsc::channel(turns.window());
+        let window = Arc::new(Semaphore::new(turns.window()));
         (
-            Self { engine: engine.clone(), jobs: sender },
+            Self { turns, account, window, jobs: sender },
             Outbox { jobs, next: None, tally: Tally::default() },
         )
     }
 
-    /// Waits for room, then has the pool write the next response, of about `bytes`.
+    /// Waits for room, then has the pool `write` the next response. That is called with one slice
+    /// after another, until it says that it has finished.
     pub(super) async fn push(
         &self,
-        bytes: usize,
-        write: impl FnOnce(&mut Writer, &mut Tally) + Send + 'static,
+        size: ResponseSize,
+        mut write: impl FnMut(&mut Writer, &mut Tally, &mut Slice) -> bool + Send + 'static,
     ) -> Result<(), Fault> {
-        let place = self.jobs.reserve().await.map_err(|_| Fault::Cancelled)?;
-        let observer = self.engine.observer.clone();
-        let work = move || {
-            let (mut out, mut tally) = (Writer::with_capacity(bytes), Tally::default());
-            write(&mut out, &mut tally);
-            observer(&tally);
-            Reply { message: out.finish(), tally }
-        };
-        place.send(self.engine.start(work).await);
-        Ok(())
+        let mut claim = Some(self.claim(size.most.min(MAX_RESPONSE_BYTES)).await?);
+        let (turns, mut out, mut tally) = (self.turns.clone(), None, Tally::default());
+        let job = self.turns.start(move |slice| {
+            let writer = out.get_or_insert_with(|| Writer::with_capacity(size.likely));
+            if !write(writer, &mut tally, slice) {
+                return None;
+            }
+            turns.observe(&tally);
+            let (message, mut claim) = (out.take()?.into_vec(), claim.take()?);
+            claim.share.shrink_to(message.capacity());
+            Some((Reply { message, claim }, tally.clone()))
+        });
+        self.jobs.send(job).await.map_err(|_| Fault::Abandoned)
+    }
+
+    async fn claim(&self, bytes: usize) -> Result<Claim, Fault> {
+        let _place = Arc::clone(&self.window).acquire_owned().await.map_err(|_| Fault::Lost)?;
+        if let Some(share) = self.account.spare(bytes) {
+            return Ok(Claim { _place, share });
+        }
+        // Memory is short, so the call has one response at a time.
+        let others = self.turns.window() as u32 - 1;
+        drop(self.window.acquire_many(others).await);
+        Ok(Claim { _place, share: self.account.covered(bytes) })
     }
 }
 
-/// The end that responses come out of, in order. Dropping it drops the jobs not yet started.
+/// The end that responses come out of, in order. Dropping it stops the jobs.
 /// Its futures can be cancelled without losing a response.
 pub struct Outbox {
-    jobs: mpsc::Receiver<Job<Reply>>,
-    next: Option<Job<Reply>>,
+    jobs: mpsc::Receiver<Job<(Reply, Tally)>>,
+    next: Option<Job<(Reply, Tally)>>,
     tally: Tally,
 }
 
@@ -66,7 +101,7 @@ impl Outbox {
     }
 
     /// Waits for the response that [`expects_more`](Self::expects_more) announced.
-    pub async fn take(&mut self) -> Result<Bytes, Fault> {
+    pub async fn take(&mut self) -> Result<Reply, Fault> {
         let reply = self.next.as_mut().ok_or(Fault::Lost)?.await;
         self.next = None;
         reply.map(|reply| self.count(reply)).map_err(|_| {
@@ -76,15 +111,12 @@ impl Outbox {
         })
     }
 
-    /// The responses that are ready now, up to the first that is not. The rest are dropped.
-    pub fn take_finished(&mut self) -> Vec<Bytes> {
-        let mut finished = Vec::new();
-        while let Some(mut job) = self.next.take().or_else(|| self.jobs.try_recv().ok())
-            && let Ok(reply) = job.try_recv()
-        {
-            finished.push(self.count(reply));
-        }
-        finished
+    /// The next response, if it is ready now.
+    pub fn take_ready(&mut self) -> Option<Reply> {
+        self.next = self.next.take().or_else(|| self.jobs.try_recv().ok());
+        let reply = self.next.as_mut().filter(|job| !job.is_empty())?.try_recv().ok()?;
+        self.next = None;
+        Some(self.count(reply))
     }
 
     /// The counts of all that has been taken.
@@ -92,8 +124,8 @@ impl Outbox {
         &self.tally
     }
 
-    fn count(&mut self, reply: Reply) -> Bytes {
-        self.tally += &reply.tally;
-        reply.message
+    fn count(&mut self, (reply, tally): (Reply, Tally)) -> Reply {
+        self.tally += &tally;
+        reply
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bytes::Bytes;
 
-use super::engine::Engine;
+use super::engine::Turns;
 use super::evaluate::answer;
 use super::fault::Fault;
 use super::tally::Tally;
@@ -27,15 +27,15 @@ const INLINE_BYTES: usize = 1 << 10;
 const DEFAULT_PAGE_SIZE: usize = 100;
 
 /// Answers a `SolveRequest`.
-pub async fn solve(engine: &Engine, request: Bytes) -> Result<Bytes, Fault> {
-    let (inline, observer) = (request.len() <= INLINE_BYTES, engine.observer.clone());
-    let work = move || Ok(Request::read(&request)?.answer(&*observer, |_| {})?.finish());
-    if inline { work() } else { engine.start(work).await.await.map_err(|_| Fault::Lost)? }
+pub async fn solve(turns: Turns, request: Bytes) -> Result<Vec<u8>, Fault> {
+    let (inline, observer) = (request.len() <= INLINE_BYTES, turns.clone());
+    let work = move || Ok(Request::read(&request)?.answer(&observer, |_| {})?.into_vec());
+    if inline { work() } else { turns.start_whole(work).await.map_err(|_| Fault::Lost)? }
 }
 
 /// Answers an `ExplainRequest`.
-pub async fn explain(engine: &Engine, request: Bytes) -> Result<Bytes, Fault> {
-    let observer = engine.observer.clone();
+pub async fn explain(turns: Turns, request: Bytes) -> Result<Vec<u8>, Fault> {
+    let observer = turns.clone();
     let work = move || {
         let request = Request::read(&request)?;
         let size = match request.page_size as usize {
@@ -44,16 +44,16 @@ pub async fn explain(engine: &Engine, request: Bytes) -> Result<Bytes, Fault> {
         };
         let (first, mut page) = (request.first_step as usize, None);
         let next = first.saturating_add(size);
-        let mut out = request.answer(&*observer, |input| page = Some(input.trace(first..next)))?;
+        let mut out = request.answer(&observer, |input| page = Some(input.trace(first..next)))?;
         let page = page.ok_or(Fault::Lost)?;
         out.uint(ExplainResponse::TOTAL_STEPS, page.total_steps as u64);
         if next < page.total_steps {
             out.uint(ExplainResponse::NEXT_STEP, next as u64);
         }
         write_trace(&mut out, &page.trace);
-        Ok(out.finish())
+        Ok(out.into_vec())
     };
-    engine.start(work).await.await.map_err(|_| Fault::Lost)?
+    turns.start_whole(work).await.map_err(|_| Fault::Lost)?
 }
 
 #[derive(Default)]
@@ -84,17 +84,13 @@ impl<'a> Request<'a> {
     }
 
     /// A response that holds the case's result.
-    fn answer(
-        &self,
-        observer: &dyn Fn(&Tally),
-        inspect: impl FnOnce(&Input<'_>),
-    ) -> Result<Writer, Fault> {
+    fn answer(&self, observer: &Turns, inspect: impl FnOnce(&Input<'_>)) -> Result<Writer, Fault> {
         let (mut out, mut tally, mut outcome) =
             (Writer::with_capacity(256), Tally::default(), Ok(()));
         out.message(ExplainResponse::RESULT, |out| {
             outcome = answer(out, &mut tally, &self.case, 0, self.limits, inspect);
         });
-        observer(&tally);
+        observer.observe(&tally);
         outcome.map(|()| out).map_err(Fault::Case)
     }
 }

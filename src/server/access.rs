@@ -4,13 +4,13 @@ use std::net::SocketAddr;
 
 use tonic::metadata::MetadataMap;
 
+use super::ending::Ending;
 use super::options::Options;
-use crate::pipeline::Fault;
 
 /// Checks a call's token, if the worker has one.
-pub(super) fn authenticate(options: &Options, metadata: &MetadataMap) -> Result<(), Fault> {
+pub(super) fn authenticate(options: &Options, metadata: &MetadataMap) -> Result<(), Ending> {
     match &options.token {
-        Some(token) if !token.is_in(metadata) => Err(Fault::Unauthenticated),
+        Some(token) if !token.is_in(metadata) => Err(Ending::Unauthenticated),
         _ => Ok(()),
     }
 }

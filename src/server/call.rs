@@ -1,22 +1,25 @@
-//! Admits calls, times them, and accounts for how each one ends.
+//! One call: its timers, and the account of how it ended.
 
 use std::net::SocketAddr;
+use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::Instant;
-use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
 use tokio_util::task::task_tracker::TaskTrackerToken;
+use tonic::Code;
 use tonic::metadata::MetadataMap;
-use tonic::{Code, Request, Status};
 
 use super::access::authenticate;
-use super::metrics::Metrics;
-use super::options::Options;
-use super::status;
+use super::activity::Intake;
+use super::ending::{Ending, code_name};
+use super::gate::{Gate, Seat};
 use crate::pipeline::{Fault, Tally};
+
+/// How often a call's clock is read.
+const TICK: Duration = Duration::from_millis(250);
+/// While the worker is stopping, an idle stream is ended after this long.
+const IDLE_WHILE_DRAINING: Duration = Duration::from_secs(2);
 
 /// An RPC of the service.
 #[derive(Debug, Clone, Copy)]
@@ -26,95 +29,62 @@ pub(super) enum Method {
     Streaming(&'static str),
 }
 
-/// What all calls to one worker share.
-pub(super) struct Gate {
-    pub options: Options,
-    pub metrics: Metrics,
-    slots: Arc<Semaphore>,
-    /// The calls in progress. Closed once the worker is told to stop.
-    calls: TaskTracker,
-    /// Fires when the grace period is over.
-    stop: CancellationToken,
-}
-
-impl Gate {
-    pub fn new(options: Options, metrics: Metrics) -> Self {
-        let slots = Arc::new(Semaphore::new(options.max_calls as usize));
-        Self { options, metrics, slots, calls: TaskTracker::new(), stop: CancellationToken::new() }
-    }
-
-    /// Lets a call in or turns it away, before any of its messages is read.
-    pub fn admit<T>(
-        self: &Arc<Self>,
-        method: Method,
-        request: &Request<T>,
-    ) -> Result<Call, Status> {
-        let started = Instant::now();
-        let mut call = Call {
-            gate: Arc::clone(self),
-            method,
-            peer: request.remote_addr(),
-            started,
-            deadline: timeout(request.metadata()).and_then(|timeout| started.checked_add(timeout)),
-            outcome: Err(Fault::Cancelled),
-            counts: (0, 0),
-            slot: None,
-            _tracked: self.calls.token(),
-        };
-        match self.slot(request.metadata()) {
-            Ok(slot) => call.slot = Some(slot),
-            Err(fault) => return call.finish(Err(fault)),
-        }
-        Ok(call)
-    }
-
-    fn slot(&self, metadata: &MetadataMap) -> Result<OwnedSemaphorePermit, Fault> {
-        authenticate(&self.options, metadata)?;
-        if self.is_draining() {
-            return Err(Fault::ShuttingDown);
-        }
-        Arc::clone(&self.slots).try_acquire_owned().map_err(|_| Fault::Busy(self.options.max_calls))
-    }
-
-    pub fn calls_in_flight(&self) -> usize {
-        self.options.max_calls as usize - self.slots.available_permits()
-    }
-
-    pub fn is_draining(&self) -> bool {
-        self.calls.is_closed()
-    }
-
-    /// Turns new calls away, gives the others their grace period, and then ends them.
-    pub async fn drain(&self) {
-        self.calls.close();
-        _ = tokio::time::timeout(self.options.drain, self.calls.wait()).await;
-        self.stop.cancel();
-        self.calls.wait().await;
-    }
-}
-
-/// One call. It holds its slot until dropped, and is then counted and logged; as cancelled,
-/// unless it was finished.
+/// A call in progress. When it is dropped it is counted and logged; as cancelled, unless it was
+/// finished.
 pub(super) struct Call {
-    pub gate: Arc<Gate>,
-    method: Method,
-    peer: Option<SocketAddr>,
-    started: Instant,
+    record: Record,
+    pub presence: Arc<Presence>,
     deadline: Option<Instant>,
-    outcome: Result<(), Fault>,
-    /// Results sent, and the errors among them.
-    counts: (u64, u64),
-    slot: Option<OwnedSemaphorePermit>,
-    _tracked: TaskTrackerToken,
+}
+
+/// Keeps a call's memory on the books, for as long as any of it may be in use.
+pub(super) struct Presence {
+    pub gate: Arc<Gate>,
+    pub seat: Arc<Seat>,
+}
+
+impl Deref for Presence {
+    type Target = Seat;
+
+    fn deref(&self) -> &Seat {
+        &self.seat
+    }
+}
+
+impl Drop for Presence {
+    fn drop(&mut self) {
+        self.gate.leave(&self.seat);
+    }
 }
 
 impl Call {
-    /// Runs `work` until the call's deadline or the worker's stop. tonic's own timer does not
-    /// cover a response stream.
-    pub async fn in_time<T>(
+    /// Lets a call in or turns it away, before any of its messages is read.
+    pub fn admit(
+        gate: &Arc<Gate>,
+        method: Method,
+        peer: Option<SocketAddr>,
+        metadata: &MetadataMap,
+    ) -> Result<Self, Ending> {
+        let mut record = Record {
+            gate: Arc::clone(gate),
+            method,
+            peer,
+            started: Instant::now(),
+            outcome: Err(Fault::Abandoned.into()),
+            counts: (0, 0),
+            _tracked: gate.calls.token(),
+        };
+        let seat = authenticate(&gate.options, metadata).and_then(|()| gate.enter());
+        let seat = seat.inspect_err(|ending| record.outcome = Err(ending.clone()))?;
+        let deadline = timeout(metadata).and_then(|timeout| record.started.checked_add(timeout));
+        Ok(Self { record, presence: Arc::new(Presence { gate: Arc::clone(gate), seat }), deadline })
+    }
+
+    /// Runs `work` until the call has to end.
+    pub async fn supervise<T>(
         &self,
         work: impl Future<Output = Result<T, Fault>>,
-    ) -> Result<T, Fault> {
+    ) -> Result<T, Ending> {
         let deadline = async {
             match self.deadline {
                 Some(deadline) => tokio::time::sleep_until(deadline).await,
@@ -123,31 +93,74 @@ impl Call {
         };
         tokio::select! {
             biased;
-            () = self.gate.stop.cancelled() => Err(Fault::ShuttingDown),
-            () = deadline => Err(Fault::Deadline),
-            outcome = work => outcome,
+            outcome = work => Ok(outcome?),
+            // Busy work uses up the task's turn, which must not keep these from being seen.
+            ending = tokio::task::unconstrained(async {
+                tokio::select! {
+                    biased;
+                    () = self.presence.gate.stop.cancelled() => Ending::ShuttingDown,
+                    () = deadline => Ending::Deadline,
+                    ending = self.presence.evicted() => ending,
+                    ending = self.watch() => ending,
+                }
+            }) => Err(ending),
+        }
+    }
+
+    /// Waits until the caller has kept the worker waiting for too long.
+    async fn watch(&self) -> Ending {
+        let (gate, stall) = (&self.presence.gate, self.presence.gate.options.stall);
+        loop {
+            tokio::time::sleep(TICK).await;
+            let state = self.presence.activity.state();
+            let idle_while_draining = gate.draining().unwrap_or_default().min(state.silent());
+            match (state.unread, state.intake) {
+                (1.., _) if state.silent() >= stall => return Ending::Unread(stall),
+                (0, Intake::Due) if state.silent() >= stall => return Ending::Unsent(stall),
+                (0, _) if idle_while_draining >= IDLE_WHILE_DRAINING => {
+                    return Ending::ShuttingDown;
+                }
+                _ => {}
+            }
         }
     }
 
     pub fn count(&mut self, tally: &Tally) {
-        self.counts = (tally.items, tally.errors);
+        self.record.counts = (tally.items, tally.errors);
     }
 
-    pub fn finish<T>(mut self, outcome: Result<T, Fault>) -> Result<T, Status> {
-        self.outcome = outcome.as_ref().map(drop).map_err(Fault::clone);
-        outcome.map_err(|fault| status::status(&fault))
+    pub fn finish(mut self, outcome: Result<(), Ending>) {
+        self.record.outcome = outcome;
     }
 }
 
 impl Drop for Call {
     fn drop(&mut self) {
-        let code = self.outcome.as_ref().map_or_else(status::code, |()| Code::Ok);
-        let (status, elapsed) = (status::name(code), self.started.elapsed());
+        self.presence.gate.end(&self.presence);
+    }
+}
+
+/// What is counted and logged when it is dropped.
+struct Record {
+    gate: Arc<Gate>,
+    method: Method,
+    peer: Option<SocketAddr>,
+    started: Instant,
+    outcome: Result<(), Ending>,
+    /// Results sent, and the errors among them.
+    counts: (u64, u64),
+    _tracked: TaskTrackerToken,
+}
+
+impl Drop for Record {
+    fn drop(&mut self) {
+        let code = self.outcome.as_ref().map_or_else(Ending::code, |()| Code::Ok);
+        let (status, elapsed) = (code_name(code), self.started.elapsed());
         let (Method::Unary(method) | Method::Streaming(method)) = self.method;
         self.gate.metrics.call_ended(method, status, elapsed);
         if matches!(self.method, Method::Streaming(_)) || code == Code::Internal {
             // A string field is quoted and escaped in both log formats.
-            let reason = self.outcome.as_ref().err().map(Fault::to_string);
+            let reason = self.outcome.as_ref().err().map(Ending::to_string);
             let (peer, (results, errors)) = (self.peer.map(tracing::field::display), self.counts);
             let millis = elapsed.as_millis() as u64;
             tracing::info!(method, status, peer, results, errors, millis, reason, "call ended");
@@ -158,8 +171,10 @@ impl Drop for Call {
     }
 }
 
-/// The `grpc-timeout` header: up to eight digits, then a unit.
+/// The `grpc-timeout` header: up to eight digits, then a unit. It is cut a little, so that our
+/// status arrives before the caller's own timer cancels the call.
 fn timeout(metadata: &MetadataMap) -> Option<Duration> {
+    const HEAD_START: Duration = Duration::from_millis(20);
     let header = metadata.get("grpc-timeout")?.to_str().ok()?;
     let (amount, unit) = header.split_at_checked(header.len().checked_sub(1)?)?;
     let unit = match unit {
@@ -171,5 +186,6 @@ fn timeout(metadata: &MetadataMap) -> Option<Duration> {
         "n" => Duration::from_nanos(1),
         _ => return None,
     };
-    unit.checked_mul(amount.parse().ok()?)
+    let timeout = unit.checked_mul(amount.parse().ok()?)?;
+    Some(timeout - HEAD_START.min(timeout / 10))
 }

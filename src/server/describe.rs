@@ -18,6 +18,7 @@ pub(super) fn describe(options: &Options) -> pb::DescribeResponse {
         max_test_set_bytes: limits::MAX_TEST_SET_BYTES as u32,
         max_page_size: limits::MAX_PAGE_SIZE as u32,
         stall_seconds: options.stall.as_secs() as u32,
+        max_memory_bytes: options.memory_bytes() as u64,
         drain_seconds: options.drain.as_secs() as u32,
     };
     pb::DescribeResponse {

@@ -9,6 +9,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
+use super::log::DROPPED_LINES;
 use crate::pipeline::{Outcome, Tally};
 use crate::problems::Kind;
 
@@ -22,6 +23,14 @@ pub(super) struct Metrics {
     call_seconds: Family<Labels<1>, Histogram>,
     calls_in_flight: Gauge,
     jobs_in_flight: Gauge,
+    memory_bytes: Gauge,
+}
+
+/// What is in use at one moment.
+pub(super) struct Gauges {
+    pub calls: usize,
+    pub jobs: usize,
+    pub memory_bytes: usize,
 }
 
 impl Metrics {
@@ -40,6 +49,7 @@ impl Metrics {
             }),
             calls_in_flight: Gauge::default(),
             jobs_in_flight: Gauge::default(),
+            memory_bytes: Gauge::default(),
         };
         let registry = &mut metrics.registry;
         registry.register("cases", "Cases solved and outputs graded", cases);
@@ -48,8 +58,14 @@ impl Metrics {
         registry.register("calls_in_flight", "Calls in progress", metrics.calls_in_flight.clone());
         registry.register(
             "jobs_in_flight",
-            "Jobs on the pool or next in line",
+            "Jobs on the pool or in line",
             metrics.jobs_in_flight.clone(),
+        );
+        registry.register("memory_bytes", "The budget in use", metrics.memory_bytes.clone());
+        registry.register(
+            "log_lines_dropped",
+            "Lines that nobody read in time",
+            DROPPED_LINES.clone(),
         );
         metrics
     }
@@ -72,9 +88,10 @@ impl Metrics {
     }
 
     /// All metrics as OpenMetrics text.
-    pub fn render(&self, calls_in_flight: usize, jobs_in_flight: usize) -> String {
-        self.calls_in_flight.set(calls_in_flight as i64);
-        self.jobs_in_flight.set(jobs_in_flight as i64);
+    pub fn render(&self, now: Gauges) -> String {
+        self.calls_in_flight.set(now.calls as i64);
+        self.jobs_in_flight.set(now.jobs as i64);
+        self.memory_bytes.set(now.memory_bytes as i64);
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("writing to a string cannot fail");
         text

@@ -11,22 +11,24 @@
 //! ```
 
 mod access;
+mod activity;
 mod call;
+mod connection;
 mod describe;
+mod ending;
+mod gate;
+mod listener;
+mod log;
 mod metrics;
 mod monitor;
 mod options;
 mod requests;
+mod responses;
 mod run;
 mod service;
-mod status;
-mod stream;
+mod tls;
 
-pub use options::{Options, Tls};
+pub(crate) use log::Log;
+pub use options::Options;
 pub use run::{ServeError, Server};
-
-/// The service's trait and router, over undecoded messages.
-#[allow(clippy::all, reason = "generated code")]
-mod generated {
-    include!(concat!(env!("OUT_DIR"), "/raw/gridjudge.v1.rs"));
-}
+pub use tls::Tls;

@@ -3,19 +3,25 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use super::tls::Tls;
 use crate::limits::MIB;
+use crate::pipeline::Budget;
 use crate::transport::Token;
+
+const DEFAULT_MEMORY_BYTES: usize = 512 * MIB;
 
 /// A worker's settings. The defaults are those of `gridjudge serve`.
 #[derive(Debug, Clone)]
 pub struct Options {
     /// The threads that solve cases.
     pub workers: NonZeroUsize,
-    /// Calls at one time; further ones get UNAVAILABLE.
+    /// Calls at one time; a further one takes an idle one's place, or gets UNAVAILABLE.
     pub max_calls: u32,
     /// Bytes in one request, after decompression.
     pub max_request_bytes: usize,
-    /// How long a caller may leave results unread.
+    /// Bytes that all calls together may hold. By default 512 MiB, or what the largest request needs.
+    pub max_memory_bytes: Option<usize>,
+    /// How long a caller may leave results unread, or a request unfinished.
     pub stall: Duration,
     /// How long calls may go on after the worker is told to stop.
     pub drain: Duration,
@@ -33,6 +39,7 @@ impl Default for Options {
             workers: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             max_calls: 256,
             max_request_bytes: 16 * MIB,
+            max_memory_bytes: None,
             stall: Duration::from_secs(60),
             drain: Duration::from_secs(20),
             token: None,
@@ -42,17 +49,10 @@ impl Default for Options {
     }
 }
 
-/// A worker's TLS material.
-#[derive(Clone)]
-pub struct Tls {
-    /// Its certificate chain and private key.
-    pub identity: tonic::transport::Identity,
-    /// If set, every caller needs a certificate signed by one of these.
-    pub client_ca: Option<tonic::transport::Certificate>,
-}
-
-impl std::fmt::Debug for Tls {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Tls").field("mutual", &self.client_ca.is_some()).finish_non_exhaustive()
+impl Options {
+    /// The budget in force.
+    pub(super) fn memory_bytes(&self) -> usize {
+        let least = Budget::least_for(self.max_request_bytes);
+        self.max_memory_bytes.unwrap_or(DEFAULT_MEMORY_BYTES.max(least))
     }
 }

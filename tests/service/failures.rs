@@ -1,5 +1,6 @@
 //! Calls that cannot finish say so, and cost the others nothing.
 
+use std::error::Error;
 use std::time::{Duration, Instant};
 
 use futures_util::stream;
@@ -149,8 +150,9 @@ async fn sigterm_gives_calls_their_grace_and_then_ends_them() {
     let told = Instant::now();
     worker.signal("TERM");
     until("NOT_SERVING", || worker.get("/healthz").contains(" 503 ").then_some(())).await;
-    assert_eq!(health(&worker).await, ServingStatus::NotServing);
-    assert_eq!(stub.describe(pb::DescribeRequest {}).await.unwrap_err().code(), Code::Unavailable);
+    assert!(std::net::TcpStream::connect(&worker.address).is_err());
+    // After GOAWAY the channel dials again, and so can move to another worker.
+    while stub.describe(pb::DescribeRequest {}).await.unwrap_err().source().is_none() {}
     finishing.send(request([Case::counting(1).typed()])).await.unwrap();
     drop(finishing);
     assert_eq!(Batch::read(finishing_responses).await.end.unwrap().cases, 1);
@@ -169,7 +171,7 @@ async fn sigterm_gives_calls_their_grace_and_then_ends_them() {
 #[tokio::test]
 async fn a_second_ctrl_c_cuts_the_drain_short() {
     let mut worker = Worker::start("--drain-seconds 600");
-    let _open = calls::open(&worker.stub().await).await;
+    let _open = calls::stream(&worker.stub().await, endless()).await;
     worker.signal("INT");
     worker.logged("message", "draining").await;
     // One that comes in the same instant as that line counts as the first.
@@ -178,4 +180,12 @@ async fn a_second_ctrl_c_cuts_the_drain_short() {
         tokio::time::sleep(Duration::from_millis(50)).await;
     }
     assert_eq!(worker.exit().await.code(), Some(2));
+}
+
+#[test]
+fn a_budget_too_small_for_one_request_is_a_start_up_error() {
+    crate::support::command::gridjudge("serve --listen 127.0.0.1:0 --max-memory-mib 32", "")
+        .assert_failed("raise --max-memory-mib to 60 or more");
+    Worker::start("--max-memory-mib 60");
+    Worker::start("--max-request-mib 1024");
 }

@@ -10,6 +10,7 @@ mod grade;
 mod json;
 mod monitoring;
 mod mutations;
+mod sharing;
 #[path = "../support/mod.rs"]
 mod support;
 mod verdicts;

@@ -5,5 +5,6 @@
 mod balancer;
 mod load;
 mod memory;
+mod shortages;
 #[path = "../support/mod.rs"]
 mod support;

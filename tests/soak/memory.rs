@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, future, stream};
 use gridjudge::wire::pb;
 use prost::Message;
@@ -12,7 +11,9 @@ use tonic::codec::CompressionEncoding;
 use crate::support::arbitrary::{samples, small};
 use crate::support::calls::{self, Batch, evaluate, field, raw_batch, request};
 use crate::support::case::{Case, error_of, json_case, text_output};
+use crate::support::frames::{Connection, framed};
 use crate::support::worker::Worker;
+use crate::support::workloads::staircase;
 
 const NEARLY_16_MIB: usize = (16 << 20) - 1_000;
 
@@ -87,19 +88,43 @@ async fn outsized_inputs_get_a_clear_answer() {
 }
 
 #[tokio::test]
-async fn thirty_two_callers_with_the_largest_requests_are_all_served() {
+async fn the_most_callers_with_the_largest_requests_are_all_served() {
     let worker = Worker::start("");
     let long = Case::Ball { n: 9, m: 9, x: 4, y: 4, queries: vec![[0, 0]; 200_000] };
-    for (case, count) in [(long.typed(), 16), (long.json(), 13)] {
-        let largest = Bytes::from(request(vec![case; count]).encode_to_vec());
+    let wide = json_case(format!("{{\"commands\":[],\"board\":[[{}0]]}}", "0,".repeat(8_000_000)));
+    for (case, count, callers) in [(long.typed(), 16, 256), (long.json(), 13, 32), (wide, 1, 16)] {
+        let largest = framed(&request(vec![case; count]).encode_to_vec());
         assert!(largest.len() > 14 << 20);
-        let callers = (0..32).map(|_| raw_batch(&worker, vec![largest.clone(); 4]));
-        for batch in future::join_all(callers).await {
-            assert_eq!(
-                batch.end.unwrap(),
-                pb::Summary { cases: 4 * count as u64, ..Default::default() }
-            );
-        }
+        let call = async |_| {
+            let mut call = Connection::open(&worker, 1 << 20).await.call("Evaluate", &[]).await;
+            call.send(largest.clone());
+            call.close();
+            call.end().await.1
+        };
+        let before = worker.metric("cases_total");
+        assert_eq!(future::join_all((0..callers).map(call)).await, vec![Code::Ok; callers]);
+        assert_eq!(worker.metric("cases_total") - before, (callers * count) as u64);
     }
-    assert_peak_under(&worker, 1_536);
+    assert_peak_under(&worker, 1_024);
+    tokio::time::sleep(Duration::from_secs(15)).await;
+    println!("15 s later: {} MiB", worker.resident_mib());
+    assert!(worker.resident_mib() < 128);
+}
+
+#[tokio::test]
+async fn unread_responses_stay_within_the_budget_and_make_way() {
+    let worker = Worker::start("");
+    let test_case = Some(staircase(16, 500).typed());
+    let explain = pb::ExplainRequest { test_case, page_size: 500, ..Default::default() };
+    let (connection, mut unread) = (Connection::open(&worker, 1_000).await, Vec::new());
+    for _ in 0..250 {
+        let mut call = connection.call("Explain", &[]).await;
+        call.send(framed(&explain.encode_to_vec()));
+        call.close();
+        unread.push(call);
+    }
+    worker.until_metric("memory_bytes", |bytes| bytes > 400 << 20).await;
+    let largest = field(99, &vec![0; NEARLY_16_MIB]);
+    assert_eq!(raw_batch(&worker, vec![largest]).await.end.unwrap().cases, 0);
+    assert_peak_under(&worker, 1_024);
 }

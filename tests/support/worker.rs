@@ -108,11 +108,7 @@ impl Worker {
 
     /// The whole HTTP response for a path of the monitoring port.
     pub fn get(&self, path: &str) -> String {
-        let (mut socket, mut response) =
-            (TcpStream::connect(&self.monitor).unwrap(), String::new());
-        write!(socket, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
-        socket.read_to_string(&mut response).unwrap();
-        response
+        get(&self.monitor, path)
     }
 
     /// The sum of the samples whose lines start with `gridjudge_` and `name`.
@@ -135,6 +131,17 @@ impl Worker {
         peak_mib(self.id()).unwrap()
     }
 
+    /// The memory that it holds now. Linux only.
+    pub fn resident_mib(&self) -> u64 {
+        status_mib(self.id(), "VmRSS:").unwrap()
+    }
+
+    /// The hundredths of a second that it has run for. Linux only.
+    pub fn cpu_ticks(&self) -> u64 {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.id())).unwrap();
+        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
     pub fn signal(&self, name: &str) {
         self.process.signal(name);
     }
@@ -144,8 +151,20 @@ impl Worker {
     }
 }
 
+/// The whole HTTP response for a path.
+pub fn get(address: &str, path: &str) -> String {
+    let (mut socket, mut response) = (TcpStream::connect(address).unwrap(), String::new());
+    write!(socket, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
+    socket.read_to_string(&mut response).unwrap();
+    response
+}
+
 pub fn peak_mib(process: u32) -> Option<u64> {
+    status_mib(process, "VmHWM:")
+}
+
+fn status_mib(process: u32, key: &str) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let line = status.lines().find(|line| line.starts_with("VmHWM:"))?;
+    let line = status.lines().find(|line| line.starts_with(key))?;
     Some(line.split_whitespace().nth(1)?.parse::<u64>().ok()? / 1024)
 }

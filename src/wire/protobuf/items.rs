@@ -1,6 +1,6 @@
 //! Cuts a request's list of cases or submissions into runs, without looking inside them.
 
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
 
 use super::reader::{Field, Fields, Undecodable};
 use crate::limits::MAX_REQUEST_ITEMS;
@@ -40,19 +40,22 @@ impl Run {
         self.fields.len()
     }
 
-    /// Each item's encoding.
+    /// Hands each item's encoding to `take`, for as long as that returns true, and drops those.
+    /// True if none is left.
     #[inline]
-    pub fn items(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn work_through(&mut self, mut take: impl FnMut(&[u8]) -> bool) -> bool {
         // `split` has walked these very fields, so no error is dropped here.
         let mut fields = Fields::new(&self.fields);
-        std::iter::from_fn(move || {
-            loop {
-                let field = fields.read().ok()??;
-                if field.tag == self.tag {
-                    return field.bytes().ok();
+        while let Ok(Some(field)) = fields.read() {
+            if let Some(item) = field.bytes().ok().filter(|_| field.tag == self.tag) {
+                self.count -= 1;
+                if !take(item) {
+                    break;
                 }
             }
-        })
+        }
+        self.fields.advance(self.fields.len() - fields.remaining());
+        self.count == 0
     }
 }
 

@@ -29,6 +29,10 @@ impl Writer {
         self.0.into()
     }
 
+    pub fn into_vec(self) -> Vec<u8> {
+        self.0
+    }
+
     /// An integer, enum or boolean field.
     #[inline(always)]
     pub fn uint(&mut self, tag: u32, value: u64) {

@@ -9,6 +9,8 @@ COPY tests/soak tests/soak
 RUN cargo build --release --locked
 
 FROM debian:bookworm-slim
+# The roots that an https:// server is checked against.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /source/target/release/gridjudge /usr/local/bin/
 USER 65532:65532
 # Beyond loopback, the worker starts only with a token or a client CA.

@@ -36,9 +36,9 @@ spec:
                   key: token
             - name: GRIDJUDGE_WORKERS
               value: "2"
-            # With the memory limit below, by the formula in docs/operations.md.
-            - name: GRIDJUDGE_MAX_CALLS
-              value: "32"
+            # With this budget the worker peaks under 1 GiB. Raise the limit below along with it.
+            - name: GRIDJUDGE_MAX_MEMORY_MIB
+              value: "512"
             - name: GRIDJUDGE_DRAIN_SECONDS
               value: "20"
             - name: GRIDJUDGE_METRICS_LISTEN
@@ -48,6 +48,8 @@ spec:
               containerPort: 50051
             - name: metrics
               containerPort: 9090
+          # A drain closes the gRPC port, so these get no answer from then on. The pod is already
+          # terminating by that time, and Kubernetes does not restart it.
           readinessProbe:
             grpc:
               port: 50051
@@ -66,7 +68,7 @@ spec:
               cpu: "2"
               memory: 512Mi
             limits:
-              memory: 4Gi
+              memory: 1280Mi
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::value_parser;
+use indicatif::ProgressBar;
 use tonic::transport::{Certificate, ClientTlsConfig, Identity};
 
+use super::batch::tell;
 use super::records::decoded;
-use crate::client::{self, Client};
+use crate::client::{self, Client, OnWait};
 use crate::limits::MIB;
 use crate::server::{self, Server};
 use crate::transport::Token;
@@ -101,7 +103,7 @@ pub(super) struct ConnectArgs {
     #[arg(long, env = "GRIDJUDGE_STREAMS", value_name = "N", help_heading = REMOTE)]
     #[arg(default_value_t = client::Options::default().streams as u16, value_parser = value_parser!(u16).range(1..=1024))]
     streams: u16,
-    /// Attempts in a row to replace a lost stream before giving up
+    /// Attempts in a row to replace a lost stream before giving up; the default lasts about 40 seconds
     #[arg(long, env = "GRIDJUDGE_RETRIES", value_name = "N", help_heading = REMOTE)]
     #[arg(default_value_t = client::Options::default().retries)]
     retries: u32,
@@ -115,7 +117,11 @@ const REMOTE: &str = "Solving on a server";
 
 impl ConnectArgs {
     /// Connects, or starts a worker in this process and uses `local_streams(workers)` streams to it.
-    pub async fn client(&self, local_streams: fn(usize) -> usize) -> Result<Client> {
+    pub async fn client(
+        &self,
+        progress: &ProgressBar,
+        local_streams: fn(usize) -> usize,
+    ) -> Result<Client> {
         let Some(url) = self.server.as_ref().filter(|url| !url.is_empty()) else {
             let worker = self.worker.options();
             let streams = local_streams(worker.workers.get());
@@ -132,9 +138,18 @@ impl ConnectArgs {
             tls: self.tls.config()?,
             streams,
             retries,
+            on_wait: Some(say_so(url.clone(), progress.clone())),
         };
         Client::connect(url, options).await.with_context(|| format!("cannot use {url}"))
     }
+}
+
+fn say_so(url: String, progress: ProgressBar) -> OnWait {
+    OnWait::new(move |error| {
+        let (line, progress) = (format!("gridjudge: waiting for {url}: {error}"), progress.clone());
+        // The bar is locked for as long as standard output blocks.
+        tokio::task::spawn_blocking(move || progress.suspend(|| tell(&line)));
+    })
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {

@@ -36,7 +36,7 @@ pub(super) async fn run(args: Args) -> Result<Exit> {
     let progress = batch::progress_bar(&args.files)?;
     let sink = Sink::open(args.output.as_deref(), &args.files)?;
     // A large case is a chunk by itself, so it takes a stream per worker to keep them all busy.
-    let client = args.connect.client(|workers| workers + 2).await?;
+    let client = args.connect.client(&progress, |workers| workers + 2).await?;
 
     let bar = progress.clone();
     let feed = feed::spawn(client.packer(args.strict), move |feeder| {

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use clap::value_parser;
 
 use super::connect::ClientTlsArgs;
 use super::exit::Exit;
@@ -17,6 +18,7 @@ pub(super) struct Args {
     server: String,
     /// Give up after this long
     #[arg(long, value_name = "SECONDS", default_value_t = 5)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
     timeout_seconds: u32,
     #[command(flatten)]
     tls: ClientTlsArgs,
@@ -24,11 +26,9 @@ pub(super) struct Args {
 
 #[tokio::main(flavor = "current_thread")]
 pub(super) async fn run(args: &Args) -> Result<Exit> {
-    let asked = is_serving(&args.server, Options { tls: args.tls.config()?, ..Options::default() });
-    let failed = || format!("cannot reach {}", args.server);
-    let answered =
-        tokio::time::timeout(Duration::from_secs(args.timeout_seconds.into()), asked).await;
-    let serving = answered.with_context(failed)?.with_context(failed)?;
+    let options = Options { tls: args.tls.config()?, ..Options::default() };
+    let asked = is_serving(&args.server, options, Duration::from_secs(args.timeout_seconds.into()));
+    let serving = asked.await.with_context(|| format!("cannot reach {}", args.server))?;
     // The status is the answer, whether or not anyone reads the word.
     _ = writeln!(std::io::stdout(), "{}", if serving { "SERVING" } else { "NOT_SERVING" });
     Ok(if serving { Exit::Finished } else { Exit::NotAccepted })

@@ -1,7 +1,6 @@
 //! The calls that a Rust program makes.
 
 use std::convert::Infallible;
-use std::error::Error as _;
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use prost::Message;
@@ -12,9 +11,10 @@ use super::chunk::Chunk;
 use super::dial::{Dialer, Options};
 use super::error::Error;
 use super::lanes::{Lanes, Replies};
+use super::mistakes::is_no_such_host;
 use super::packer::Packer;
+use super::pulse::SILENCE;
 use super::reply::Reply;
-use super::retry::Backoff;
 use crate::wire::pb;
 use crate::wire::pb::judge_service_client::JudgeServiceClient;
 use crate::wire::protobuf::marks::Marks;
@@ -22,8 +22,8 @@ use crate::wire::protobuf::marks::Marks;
 const EVALUATE: &str = "/gridjudge.v1.JudgeService/Evaluate";
 const GRADE: &str = "/gridjudge.v1.JudgeService/Grade";
 
-/// A wrong address or certificate should not take all the retries to report.
-const FIRST_CONNECTION_RETRIES: u32 = 2;
+/// A wrong address should not take all the retries to report.
+const ATTEMPTS_AT_NO_HOST: u32 = 3;
 /// The most items taken from a caller's stream at once. What is ready is never held back.
 const READY_ITEMS: usize = 1_024;
 
@@ -51,17 +51,20 @@ impl Client {
     }
 
     async fn new(dialer: Dialer) -> Result<Self, Error> {
-        let retries = dialer.options.retries;
-        let (mut busy, mut unreachable) =
-            (Backoff::new(retries), Backoff::new(retries.min(FIRST_CONNECTION_RETRIES)));
+        let describe = |connection, request| async move {
+            JudgeServiceClient::new(connection).describe(request).await
+        };
+        let (mut backoff, mut attempts) = (dialer.backoff(), 0);
         loop {
-            let request = dialer.request(pb::DescribeRequest {});
-            match JudgeServiceClient::new(dialer.connect()).describe(request).await {
-                Ok(response) => return Ok(Self { dialer, description: response.into_inner() }),
-                Err(status) if status.source().is_some() => {
-                    unreachable.after(status.into()).await?
+            attempts += 1;
+            match dialer.ask(pb::DescribeRequest {}, SILENCE, describe).await {
+                Ok(description) => return Ok(Self { dialer, description }),
+                Err(Error::Unavailable { last, .. })
+                    if attempts >= ATTEMPTS_AT_NO_HOST && is_no_such_host(&last) =>
+                {
+                    return Err(Error::Unavailable { attempts, last });
                 }
-                Err(status) => busy.after(status.into()).await?,
+                Err(error) => tokio::time::sleep(backoff.after(error, 0)?).await,
             }
         }
     }

@@ -21,17 +21,51 @@ pub enum Error {
         /// How the last one ended.
         last: Status,
     },
+    /// The same data was cut off on its way every time, though a worker could be reached.
+    #[error(
+        "a chunk of {bytes} bytes was cut off in all {attempts} attempts ({}); a proxy probably \
+         limits the size of a stream, as nginx does unless client_max_body_size is 0",
+        describe(last)
+    )]
+    Cut {
+        /// What a new stream has to carry for it, with any test set.
+        bytes: usize,
+        /// The attempts in a row that got nowhere.
+        attempts: u32,
+        /// How the last one ended.
+        last: Status,
+    },
     /// The worker broke the API's promises.
     #[error("the worker's response is wrong: {0}")]
     Protocol(String),
 }
 
+impl Error {
+    /// Whether an attempt ran out of time with nothing coming back.
+    pub(super) fn is_silence(&self) -> bool {
+        matches!(self, Self::Unavailable { last, .. } if last.code() == Code::DeadlineExceeded)
+    }
+
+    /// Whether an attempt got through, and was then ended by something other than a worker.
+    pub(super) fn is_cut(&self) -> bool {
+        let Self::Unavailable { last, .. } = self else { return false };
+        match last.code() {
+            Code::Unknown => true,
+            Code::Internal | Code::Cancelled => last.source().is_some(),
+            _ => false,
+        }
+    }
+}
+
 impl From<Status> for Error {
+    /// The rule is under "Retries" in `docs/clients.md`. Only a broken connection gives a source.
     fn from(status: Status) -> Self {
-        // A connection that breaks shows as one of several codes, none of which a worker sends.
+        use Code::{Aborted, Cancelled, DeadlineExceeded, Internal, Unavailable, Unknown};
         let lost = status.source().is_some()
-            || matches!(status.code(), Code::Unavailable | Code::Cancelled | Code::Unknown)
-            || status.code() == Code::Internal && status.message().starts_with("Unexpected EOF");
+            || matches!(
+                status.code(),
+                Unavailable | Cancelled | Internal | Unknown | Aborted | DeadlineExceeded
+            );
         if lost { Self::Unavailable { attempts: 1, last: status } } else { Self::Refused(status) }
     }
 }
@@ -43,7 +77,7 @@ impl From<prost::DecodeError> for Error {
 }
 
 /// The status's text and its deepest cause, which is the one that says what happened.
-fn describe(status: &Status) -> String {
+pub(super) fn describe(status: &Status) -> String {
     let message =
         if status.message().is_empty() { status.code().description() } else { status.message() };
     match std::iter::successors(status.source(), |&cause| cause.source()).last() {

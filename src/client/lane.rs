@@ -1,22 +1,31 @@
 //! One open stream, which carries one chunk at a time and checks what comes back.
 
+use std::time::Duration;
+
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 use http::uri::PathAndQuery;
-use tokio::sync::mpsc;
+use tokio::sync::mpsc::{self, error::TrySendError};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::client::Grpc;
+use tonic::metadata::MetadataValue;
 use tonic::{Status, Streaming};
 
 use super::chunk::{Chunk, Requests};
 use super::dial::Dialer;
 use super::error::Error;
+use super::pulse::{Pulse, SILENCE};
 use super::reply::Reply;
+use crate::transport::HEARTBEATS;
 use crate::wire::RawCodec;
+
+/// The summary only confirms what has come, so it is not worth a long wait.
+const CLOSING: Duration = Duration::from_secs(5);
 
 pub(super) struct Lane {
     requests: mpsc::Sender<Requests>,
     responses: Streaming<Bytes>,
+    pulse: Pulse,
     answered: u64,
     /// The bytes of the chunks that it has carried.
     pub carried: usize,
@@ -32,21 +41,27 @@ impl Lane {
         let (requests, queued) = mpsc::channel::<Requests>(1);
         let outgoing =
             stream::iter(opening).chain(ReceiverStream::new(queued).flat_map(stream::iter));
-        let mut grpc = Grpc::new(dialer.connect());
-        grpc.ready().await?;
-        let call = grpc.streaming(
-            dialer.request(outgoing.boxed()),
-            PathAndQuery::from_static(rpc),
-            RawCodec,
-        );
-        let responses = call.await?.into_inner();
-        Ok(Self { requests, responses, answered: 0, carried: 0 })
+        let mut request = dialer.request(outgoing.boxed());
+        request.metadata_mut().insert(HEARTBEATS, MetadataValue::from_static("1"));
+        let (connection, pulse) = dialer.connect();
+        let call = async {
+            let mut grpc = Grpc::new(connection);
+            grpc.ready().await?;
+            grpc.streaming(request, PathAndQuery::from_static(rpc), RawCodec).await
+        };
+        let responses = pulse.watch(SILENCE, call).await?.into_inner();
+        Ok(Self { requests, responses, pulse, answered: 0, carried: 0 })
     }
 
-    /// The next response, which is due.
+    /// The next response that is not a heartbeat. One is due.
     pub async fn response(&mut self) -> Result<Bytes, Error> {
-        let response = self.responses.message().await?;
-        response.ok_or_else(|| Status::unavailable("the stream ended without its summary").into())
+        loop {
+            match self.pulse.watch(SILENCE, self.responses.message()).await? {
+                Some(response) if response.is_empty() => {}
+                Some(response) => return Ok(response),
+                None => return Err(Status::unavailable("the stream ended too early").into()),
+            }
+        }
     }
 
     /// Sends the items of `chunk` that have no reply yet, and adds their replies as they come.
@@ -58,7 +73,9 @@ impl Lane {
         let (requests, bytes) = chunk.requests(replies.len());
         self.carried += bytes;
         // If the call has ended, the responses say why.
-        _ = self.requests.send(requests).await;
+        if let Err(TrySendError::Full(_)) = self.requests.try_send(requests) {
+            return Err(Error::Protocol("it answers what has not been sent".into()));
+        }
         while replies.len() < chunk.sent() {
             for mut reply in R::unpack(self.response().await?)?.0 {
                 if *reply.index() != self.answered || replies.len() == chunk.sent() {
@@ -76,9 +93,9 @@ impl Lane {
 
     /// Ends the call and checks its summary. Every reply is in, so losing the worker now is no fault.
     pub async fn close<R: Reply>(self) -> Result<(), Error> {
-        let Self { requests, mut responses, answered, .. } = self;
+        let Self { requests, mut responses, pulse, answered, .. } = self;
         drop(requests);
-        while let Ok(Some(response)) = responses.message().await {
+        while let Ok(Some(response)) = pulse.watch(CLOSING, responses.message()).await {
             let (extra, total) = R::unpack(response)?;
             if !extra.is_empty() || total.is_some_and(|total| total != answered) {
                 return Err(Error::Protocol(format!(

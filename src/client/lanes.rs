@@ -1,19 +1,20 @@
 //! Spreads chunks over lanes, and replaces the lanes that fail or have carried enough.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, Stream, StreamExt, future};
 use prost::Message;
+use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::chunk::Chunk;
 use super::dial::Dialer;
 use super::error::Error;
 use super::lane::Lane;
+use super::pool::Pool;
 use super::reply::Reply;
-use super::retry::Backoff;
 use crate::limits::MIB;
 use crate::wire::pb;
 
@@ -30,27 +31,32 @@ pub(super) struct Lanes {
     rpc: &'static str,
     /// For `Grade`, the requests that send the test set.
     opening: Vec<Bytes>,
+    opening_bytes: usize,
     lane_bytes: usize,
     /// The first worker's acknowledgement of the test set.
     pub test_set: OnceLock<pb::TestSet>,
-    idle: Mutex<Vec<Lane>>,
+    pool: Pool,
 }
 
 impl Lanes {
     pub fn new(dialer: Dialer, rpc: &'static str, opening: Vec<Bytes>) -> Self {
         let opening_bytes: usize = opening.iter().map(Bytes::len).sum();
-        let lane_bytes =
-            if dialer.remote { LANE_BYTES.max(LANE_TEST_SETS * opening_bytes) } else { usize::MAX };
-        Self { dialer, rpc, opening, lane_bytes, test_set: OnceLock::new(), idle: Mutex::default() }
+        let lane_bytes = if dialer.is_remote() {
+            LANE_BYTES.max(LANE_TEST_SETS * opening_bytes)
+        } else {
+            usize::MAX
+        };
+        let (test_set, pool) = Default::default();
+        Self { dialer, rpc, opening, opening_bytes, lane_bytes, test_set, pool }
     }
 
     /// Opens the first lane now, to hear what the worker makes of the test set.
     pub async fn prepare(&self) -> Result<(), Error> {
-        let mut backoff = Backoff::new(self.dialer.options.retries);
+        let mut backoff = self.dialer.backoff();
         loop {
             match self.open().await {
-                Ok(lane) => break self.idle().push(lane),
-                Err(error) => backoff.after(error).await?,
+                Ok(lane) => break self.pool.put(lane),
+                Err(error) => sleep(backoff.after(error, self.opening_bytes)?).await,
             }
         }
         Ok(())
@@ -75,7 +81,7 @@ impl Lanes {
             })
         };
         let close = async move {
-            let idle = std::mem::take(&mut *closing.idle());
+            let idle = closing.pool.take_all_idle();
             stream::iter(
                 future::try_join_all(idle.into_iter().map(Lane::close::<R>)).await.err().map(Err),
             )
@@ -92,16 +98,17 @@ impl Lanes {
 
     async fn carry<R: Reply>(self: Arc<Self>, chunk: Chunk) -> Result<Vec<R>, Error> {
         let mut replies = Vec::with_capacity(chunk.sent());
-        let mut backoff = Backoff::new(self.dialer.options.retries);
+        let mut backoff = self.dialer.backoff();
         while replies.len() < chunk.sent() {
-            // Looking each time lets chunks share a lane where the worker has no call to spare.
-            let (before, idle) = (replies.len(), self.idle().pop());
-            let was_idle = idle.is_some();
+            let (before, idle) = (replies.len(), self.pool.take().await);
+            let (was_idle, mut was_open) = (idle.is_some(), false);
             let attempt = async {
                 let mut lane = match idle {
                     Some(lane) => lane,
                     None => self.open().await?,
                 };
+                was_open = true;
+                let _busy = self.pool.busy();
                 lane.exchange(&chunk, &mut replies).await?;
                 self.retire::<R>(lane).await
             };
@@ -109,10 +116,18 @@ impl Lanes {
             if replies.len() > before {
                 backoff.reset();
             }
-            // A lane may have died long ago, which says nothing of the workers now.
-            if !(was_idle && matches!(error, Error::Unavailable { .. })) {
-                backoff.after(error).await?;
+            match error {
+                // An idle lane may lead to the same frozen worker, and take as long to find out.
+                _ if error.is_silence() => drop(self.pool.take_all_idle()),
+                // A lane may have ended long ago, which says nothing of the workers now.
+                Error::Unavailable { .. } if was_idle => continue,
+                // The worker has no call to spare, but the batch has lanes that go on.
+                Error::Unavailable { .. } if !was_open && self.pool.share() => continue,
+                _ => {}
             }
+            let wait =
+                backoff.after(error, self.opening_bytes + chunk.requests(replies.len()).1)?;
+            _ = timeout(wait, self.pool.until_one_is_idle()).await;
         }
         Ok(chunk.complete(replies))
     }
@@ -137,11 +152,7 @@ impl Lanes {
         if lane.carried >= self.lane_bytes {
             return lane.close::<R>().await;
         }
-        self.idle().push(lane);
+        self.pool.put(lane);
         Ok(())
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Lane>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

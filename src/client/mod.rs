@@ -30,8 +30,11 @@ mod dial;
 mod error;
 mod lane;
 mod lanes;
+mod mistakes;
 mod packer;
 mod parts;
+mod pool;
+mod pulse;
 mod reply;
 mod retry;
 
@@ -42,3 +45,4 @@ pub use error::Error;
 pub use lanes::Replies;
 pub(crate) use packer::Packer;
 pub(crate) use parts::Held;
+pub use retry::OnWait;

@@ -69,11 +69,14 @@ fn a_line_is_answered_before_the_next_is_written() {
 }
 
 #[test]
-fn a_worker_that_is_not_there_is_one_line() {
+fn a_worker_that_is_not_there_is_named_as_the_cause() {
     let worker = Worker::start("");
     let url = worker.url();
     assert_eq!(gridjudge(&format!("health --server {url}"), "").code, 0);
     drop(worker);
     gridjudge(&format!("health --server {url}"), "").assert_failed("cannot reach");
-    gridjudge(&format!("eval examples/cases.jsonl --server {url}"), "").assert_failed("refused");
+    let eval = |retries| format!("eval examples/cases.jsonl --retries {retries} --server {url}");
+    gridjudge(&eval(2), "").assert_failed("3 attempts: tcp connect error: Connection refused");
+    let patient = gridjudge(&eval(4), "");
+    assert!(patient.code == 2 && patient.err.starts_with("gridjudge: waiting for"), "{patient:?}");
 }

@@ -106,18 +106,26 @@ fn tls_and_mutual_tls() {
     let worker = Worker::spawn(&mut folder.command(serve));
     assert_eq!(run(&worker, "eval case.jsonl --tls-ca server-ca.pem").lines()[0]["answer"], "4");
     assert_eq!(run(&worker, "health --tls-ca server-ca.pem").code, 0);
-    run(&worker, "eval case.jsonl --retries 0 --tls-ca stranger-ca.pem")
-        .assert_failed("certificate");
-    let plain = format!("eval case.jsonl --retries 0 --server {}", worker.url());
-    folder.gridjudge(&plain).assert_failed("cannot use");
+    let (plain, port) = (Worker::start(""), worker.address.rsplit(':').next().unwrap());
+    for (server, advice) in [
+        (worker.url(), "speaks TLS; use an https:// URL"),
+        (format!("https://{} --tls-ca server-ca.pem", plain.address), "use an http:// URL"),
+        (format!("https://{} --tls-ca stranger-ca.pem", worker.address), "unknown CA; give"),
+        (format!("https://localhost:{port} --tls-ca server-ca.pem"), "use a name from"),
+        (format!("http://{}", plain.monitor), "does not speak gRPC; check the port"),
+    ] {
+        for command in ["eval case.jsonl", "health"] {
+            folder.gridjudge(&format!("{command} --server {server}")).assert_failed(advice);
+        }
+    }
 
     let worker =
         Worker::spawn(&mut folder.command(&format!("{serve} --tls-client-ca client-ca.pem")));
-    let eval = "eval case.jsonl --retries 0 --tls-ca server-ca.pem";
+    let eval = "eval case.jsonl --tls-ca server-ca.pem";
     let showing = |name| format!("{eval} --client-cert {name}.pem --client-key {name}.key");
     assert_eq!(run(&worker, &showing("client")).lines()[0]["answer"], "4");
-    run(&worker, &showing("stranger")).assert_failed("cannot use");
-    run(&worker, eval).assert_failed("cannot use");
+    run(&worker, &showing("stranger")).assert_failed("from a CA that it trusts");
+    run(&worker, eval).assert_failed("give --client-cert and --client-key");
 }
 
 #[test]

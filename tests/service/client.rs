@@ -74,10 +74,17 @@ async fn every_submission_is_graded_once_and_in_order_across_lost_connections() 
 }
 
 #[tokio::test]
-async fn a_worker_with_one_call_to_spare_finishes_the_batch() {
+async fn chunks_share_the_one_call_that_a_worker_has_to_spare() {
     let worker = Worker::start("--max-calls 1");
-    let options = Options { retries: 3, ..Options::default() };
-    let client = Client::connect(&worker.url(), options).await.unwrap();
+    // With no retries, a chunk that backed off in place of waiting for the lane would fail.
+    let client = Client::connect(&worker.url(), Options { retries: 0, ..Options::default() }).await;
+    let test = pb::TestCase { id: "t".into(), ..Case::counting(2).typed() };
+    let grader = client.unwrap().grader(vec![test], false, false).await.unwrap();
+    let submissions = stream::repeat(pb::Submission::default()).take(50_000);
+    let reports: Vec<_> = grader.grade(submissions).try_collect().await.unwrap();
+    assert_eq!(reports.len(), 50_000);
+
+    let client = Client::connect(&worker.url(), Options::default()).await.unwrap();
     let results: Vec<_> = client.evaluate(counting(20_000), false).try_collect().await.unwrap();
     assert_eq!(results.len(), 20_000);
 }

@@ -6,6 +6,7 @@ mod encodings;
 mod evaluate;
 mod explain;
 mod failures;
+mod faulty;
 mod grade;
 mod json;
 mod monitoring;

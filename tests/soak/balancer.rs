@@ -11,14 +11,14 @@ use crate::support::case::project_file;
 use crate::support::command::Folder;
 use crate::support::worker::{Process, Worker, until};
 
-struct Cluster {
-    workers: [Worker; 3],
-    url: String,
+pub struct Cluster {
+    pub workers: [Worker; 3],
+    pub url: String,
     _haproxy: Process,
 }
 
 impl Cluster {
-    async fn start() -> Self {
+    pub async fn start() -> Self {
         let workers = [(); 3].map(|()| Worker::start("--workers 1 --drain-seconds 1"));
         let front = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
         let mut haproxy = Command::new("haproxy");

@@ -5,6 +5,7 @@ pub mod arbitrary;
 pub mod calls;
 pub mod case;
 pub mod command;
+pub mod faulty;
 pub mod frames;
 pub mod oracle;
 pub mod worker;

@@ -72,7 +72,7 @@ pub(super) async fn run(args: Args) -> Result<Exit> {
     };
     let sink = Sink::open(args.output.as_deref(), [&args.tests, &path])?;
     // Each stream solves the tests again, and two are enough to keep the pool fed.
-    let client = args.connect.client(|_| 2).await?;
+    let client = args.connect.client(&progress, |_| 2).await?;
     let withdrawn = Arc::new(Withdrawn::new(&args.ignore_test));
     let grader = send_tests(&client, &args, &withdrawn).await?;
 

@@ -3,12 +3,16 @@
 use std::fmt;
 use std::ops::Range;
 
-use bytes::Bytes;
+use bytes::{Bytes, BytesMut};
 
 use super::buffer::MAX_RECORD_BYTES;
 use super::mistakes::ONE_PER_LINE;
 use crate::grading::CaseError;
+use crate::limits::MIB;
 use crate::wire::json::find_id;
+
+/// A record of this size is not copied to be mended.
+const LARGE_BYTES: usize = 16 * MIB;
 
 /// Where in its file a record is, from 1.
 #[derive(Debug, Clone, Copy)]
@@ -52,6 +56,28 @@ pub(in crate::cli) struct Block {
 }
 
 impl Block {
+    /// Puts `?` for the bad bytes of each large record that has its id before them. That spares
+    /// [`Record::mended`] a copy, and changes no verdict.
+    pub(super) fn mend_large_records(mut self) -> Self {
+        for (_, range) in &self.records {
+            if !(LARGE_BYTES..=MAX_RECORD_BYTES).contains(&range.len()) {
+                continue;
+            }
+            let mut bytes = BytesMut::from(self.bytes);
+            let mut rest = &mut bytes[range.clone()];
+            let has_id =
+                |text: &[u8]| str::from_utf8(text).is_ok_and(|text| !find_id(text).is_empty());
+            if str::from_utf8(rest).is_err_and(|error| has_id(&rest[..error.valid_up_to()])) {
+                while let Err(error) = str::from_utf8(rest) {
+                    rest = &mut rest[error.valid_up_to()..];
+                    rest[0] = b'?';
+                }
+            }
+            self.bytes = bytes.freeze();
+        }
+        self
+    }
+
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
         let record = |(place, range): &(Place, Range<usize>)| Record {
             place: *place,

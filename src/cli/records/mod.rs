@@ -42,6 +42,7 @@ pub(super) fn name(path: &Path) -> String {
 /// An open file of records.
 pub(super) struct Records {
     name: String,
+    wanted: Wanted,
     buffer: Buffer,
     layout: Layout,
 }
@@ -70,7 +71,7 @@ impl Records {
             mistakes::check_lines(&mut buffer).map(|()| Layout::Lines(Lines::default()))
         };
         let layout = start().with_context(|| name.clone())?;
-        Ok(Self { name, buffer, layout })
+        Ok(Self { name, wanted, buffer, layout })
     }
 
     /// The next records. It waits for no more than one.
@@ -79,7 +80,11 @@ impl Records {
             Layout::Lines(lines) => lines.next_block(&mut self.buffer),
             Layout::Document(document) => document.next_block(&mut self.buffer),
         };
-        block.with_context(|| self.name.clone())
+        let block = block.with_context(|| self.name.clone())?;
+        Ok(match self.wanted {
+            Wanted::Cases => block,
+            Wanted::Submissions => block.map(Block::mend_large_records),
+        })
     }
 
     /// Calls `visit` with each record.

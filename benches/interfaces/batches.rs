@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use bytes::Bytes;
-use gridjudge::problems::{Kind, Limits};
+use gridjudge::problems::{Kind, Strictness};
 use gridjudge::wire::pb;
 use serde::Deserialize;
 
@@ -55,9 +55,8 @@ pub async fn forms() {
     for (name, cases, passes) in workloads() {
         let (typed, json) = (encoded(&cases, Case::typed), encoded(&cases, Case::json));
         let lines: String = cases.iter().map(|case| case.line() + "\n").collect();
-        let parameters: Vec<_> = cases.iter().map(Case::parameters).collect();
-        let inputs =
-            parameters.iter().map(|(kind, given)| kind.read(given)?.validate(Limits::Worker));
+        let parameters: Vec<_> = cases.iter().map(Case::values).collect();
+        let inputs = parameters.iter().map(|values| values.validate(Strictness::Wide));
         let inputs: Vec<_> = inputs.map(Result::unwrap).collect();
         folder.write("cases.jsonl", lines.repeat(passes));
         let (lines, whole): (Vec<_>, Bytes) = (lines.lines().collect(), typed.concat().into());

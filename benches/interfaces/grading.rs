@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hint::black_box;
 
-use gridjudge::problems::{Kind, Limits, Rng, generate};
+use gridjudge::problems::{Kind, Strictness, generate};
 use gridjudge::wire::pb;
 use prost::Message;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -12,6 +12,7 @@ use serde_json::{Map, json};
 use crate::measure::{self, chunked, medians, repeated};
 use crate::support::case::{Answer, Case, text_output};
 use crate::support::command::Folder;
+use crate::support::rng::Rng;
 use crate::support::worker::Worker;
 
 const DIFFERENT: usize = 250;
@@ -60,11 +61,10 @@ pub async fn contest() {
     let (worker, folder, mut rng) = (Worker::start(""), Folder::new(), Rng::new([7; 4]));
     for kind in Kind::ALL {
         let cases = generate(kind, &[], 40, 7).unwrap();
-        let tests = cases
-            .zip(1..)
-            .map(|(case, id)| (format!("t{id}"), Case::from_parameters(kind, &case.parameters)));
+        let tests =
+            cases.zip(1..).map(|(case, id)| (format!("t{id}"), Case::from_values(&case.values)));
         let tests: Vec<_> =
-            tests.map(|(id, case)| (id, case.solve(Limits::Worker).unwrap(), case)).collect();
+            tests.map(|(id, case)| (id, case.solve(Strictness::Wide).unwrap(), case)).collect();
         let line = |(id, _, case): &(String, _, Case)| {
             format!("{{\"id\":\"{id}\",{}\n", &case.line()[1..])
         };

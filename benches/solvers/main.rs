@@ -7,15 +7,15 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::Criterion;
-use gridjudge::problems::{Input, Kind, Limits, generate};
+use gridjudge::problems::{Input, Kind, Strictness, generate};
 use support::arbitrary::{apps, samples};
 use support::case::Case;
 use support::workloads::{family, pendulum, towers};
 
 /// Times `work` on one case after another, so that no one case's branches are learnt.
 fn time<T>(criterion: &mut Criterion, name: &str, cases: &[Case], work: impl Fn(&Input<'_>) -> T) {
-    let parameters: Vec<_> = cases.iter().map(Case::parameters).collect();
-    let valid = parameters.iter().map(|(kind, given)| kind.read(given)?.validate(Limits::Worker));
+    let parameters: Vec<_> = cases.iter().map(Case::values).collect();
+    let valid = parameters.iter().map(|values| values.validate(Strictness::Wide));
     let inputs: Vec<_> = valid.map(Result::unwrap).collect();
     let mut inputs = inputs.iter().cycle();
     criterion.bench_function(name, |bencher| bencher.iter(|| inputs.next().map(&work)));
@@ -27,7 +27,7 @@ fn slowest_board(side: i64, thousands: usize) -> Case {
     let cost = |case: &Case| {
         let time = |_| {
             let started = Instant::now();
-            black_box(case.solve(Limits::Worker)).unwrap();
+            black_box(case.solve(Strictness::Wide)).unwrap();
             started.elapsed()
         };
         (0..3).map(time).min()
@@ -49,7 +49,6 @@ fn main() {
         for (size, count) in [("tiny", 2_000), ("maximum", many)] {
             let cases = family(kind, size, count);
             time(criterion, &format!("solve/{kind}/{size}"), &cases, |input| input.solve());
-            time(criterion, &format!("trace/{kind}/{size}"), &cases, |input| input.trace(0..100));
         }
         criterion.bench_function(&format!("generate/{kind}"), |bencher| {
             bencher.iter(|| generate(kind, &[], 40, black_box(1)).unwrap().count());

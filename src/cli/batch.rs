@@ -7,16 +7,18 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use futures_util::TryStreamExt;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
 use tokio::sync::oneshot;
 
+use super::cases::Origin;
 use super::exit::Exit;
 use super::feed::Ledger;
 use super::records::{Place, is_stdin, name};
 use super::sink::Sink;
 use crate::client::Replies;
-use crate::grading::{ErrorCode, quoted};
-use crate::wire::json::write_string;
+use crate::grading::{CaseError, ErrorCode};
 use crate::wire::pb;
+use crate::words::quoted;
 
 /// Writes one kind of reply, and keeps whatever its summary needs.
 pub(super) trait Printer {
@@ -42,7 +44,13 @@ pub(super) trait Printer {
         false
     }
 
-    fn success(&mut self, out: &mut Vec<u8>, id: &str, reply: &Self::Reply) -> Result<()>;
+    fn success(
+        &mut self,
+        out: &mut Vec<u8>,
+        id: &str,
+        origin: &Origin,
+        reply: &Self::Reply,
+    ) -> Result<()>;
 
     fn failure(
         &mut self,
@@ -51,8 +59,7 @@ pub(super) trait Printer {
         code: ErrorCode,
         message: &str,
     ) -> Result<()> {
-        error_line(out, id, code, message);
-        Ok(())
+        error_line(out, id, code, message)
     }
 }
 
@@ -111,57 +118,39 @@ fn print_chunk<P: Printer>(
     replies: Vec<P::Reply>,
     totals: &mut Totals,
 ) -> Result<()> {
-    for (place, mut reply) in ledger.places.into_iter().zip(replies) {
+    for (origin, mut reply) in ledger.origins.into_iter().zip(replies) {
         let (mut id, error) = P::split(&mut reply);
-        if let Some(place) = place.filter(|_| id.is_empty()) {
-            id = P::unnamed(place);
+        if let (Origin::Record(place, _), true) = (&origin, id.is_empty()) {
+            id = P::unnamed(*place);
         }
         totals.records += 1;
-        match error {
-            None => printer.success(out, &id, &reply)?,
+        match error.map(CaseError::from) {
+            None => printer.success(out, &id, &origin, &reply)?,
             Some(error) => {
-                let code = error.code().known().unwrap_or(ErrorCode::Internal);
                 totals.errors += 1;
-                totals.our_faults += u64::from(code == ErrorCode::Internal);
-                let message = place
-                    .map_or_else(|| error.message.clone(), |place| place.explain(&error.message));
-                let file =
-                    ledger.file.as_ref().map_or_else(String::new, |file| format!("{file}: "));
-                printer.failure(out, &id, code, &(file + &message))?;
+                totals.our_faults += u64::from(error.code == ErrorCode::Internal);
+                printer.failure(out, &id, error.code, &origin.explain(&error))?;
             }
         }
     }
     Ok(())
 }
 
-/// Starts a line of JSON with its id.
-pub(super) fn open_line(out: &mut Vec<u8>, id: &str) {
-    out.extend_from_slice(b"{\"id\":");
-    write_string(out, id);
+pub(super) fn json_line(out: &mut Vec<u8>, line: &impl Serialize) -> Result<()> {
+    serde_json::to_writer(&mut *out, line)?;
+    out.push(b'\n');
+    Ok(())
 }
 
-/// Adds a key of ours and a string to a line of JSON.
-pub(super) fn add_string(out: &mut Vec<u8>, key: &str, value: &str) {
-    add_key(out, key);
-    write_string(out, value);
-}
+pub(super) fn error_line(out: &mut Vec<u8>, id: &str, code: ErrorCode, error: &str) -> Result<()> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        id: &'a str,
+        code: &'a str,
+        error: &'a str,
+    }
 
-#[inline]
-pub(super) fn add_key(out: &mut Vec<u8>, key: &str) {
-    out.extend_from_slice(b",\"");
-    out.extend_from_slice(key.as_bytes());
-    out.extend_from_slice(b"\":");
-}
-
-pub(super) fn close_line(out: &mut Vec<u8>) {
-    out.extend_from_slice(b"}\n");
-}
-
-pub(super) fn error_line(out: &mut Vec<u8>, id: &str, code: ErrorCode, message: &str) {
-    open_line(out, id);
-    add_string(out, "code", code.name());
-    add_string(out, "error", message);
-    close_line(out);
+    json_line(out, &Line { id, code: code.name(), error })
 }
 
 /// A bar over the bytes of `files`, which must exist. It shows only on a terminal.
@@ -185,11 +174,6 @@ pub(super) fn progress_bar(files: &[PathBuf]) -> Result<ProgressBar> {
 /// Writes to standard error, where nothing is worth failing for.
 pub(super) fn tell(text: &str) {
     _ = writeln!(std::io::stderr(), "{text}");
-}
-
-/// `count` and its noun, given in the singular.
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Callers' names, quoted, on one line. Of very many, it gives the first.

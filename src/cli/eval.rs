@@ -1,28 +1,38 @@
 //! `gridjudge eval`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::ProgressBar;
 
-use super::batch::{self, Printer, Totals, add_key, add_string, close_line, counted, open_line};
+use super::batch::{self, Printer, Totals};
+use super::cases::Origin;
 use super::connect::ConnectArgs;
 use super::exit::Exit;
-use super::feed;
-use super::records::{self, Records, Wanted};
+use super::feed::{self, Feeder};
+use super::records::{self, Records, Wanted, has_ending};
 use super::sink::Sink;
-use crate::grading::{IgnoredKeys, Verdict};
+use super::text_cases::{self, TextCase};
+use crate::grading::{IgnoredKeys, Judgement, Verdict};
+use crate::problems::{Strictness, text_form};
+use crate::wire::json::write_result;
 use crate::wire::pb;
 use crate::wire::pb::case_result::Outcome;
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Case files: JSON Lines, or JSON if the name ends in .json; - is standard input
+    /// Case files (JSON Lines or .json), .in files, or folders of .in files; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Also refuse what the statement rules out, and unknown keys
     #[arg(long)]
     strict: bool,
+    /// Write NAME.ans beside each valid NAME.in that has none
+    #[arg(long)]
+    write_ans: bool,
     /// Write the results to this file, which appears only once it is complete
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -33,24 +43,35 @@ pub(super) struct Args {
 #[tokio::main(worker_threads = 1)]
 pub(super) async fn run(args: Args) -> Result<Exit> {
     let started = Instant::now();
+    let is_text = |path: &PathBuf| path.is_dir() || has_ending(path, "in");
+    ensure!(
+        !args.write_ans || args.files.iter().any(is_text),
+        "--write-ans needs .in files, or a folder of them"
+    );
     let progress = batch::progress_bar(&args.files)?;
     let sink = Sink::open(args.output.as_deref(), &args.files)?;
     // A large case is a chunk by itself, so it takes a stream per worker to keep them all busy.
     let client = args.connect.client(&progress, |workers| workers + 2).await?;
 
-    let bar = progress.clone();
-    let feed = feed::spawn(client.packer(args.strict), move |feeder| {
+    let (bar, max_bytes) = (progress.clone(), client.max_item_bytes());
+    let feed = feed::spawn(client.packer(Strictness::strict_if(args.strict)), move |feeder| {
         for path in &args.files {
-            feeder.file = (args.files.len() > 1).then(|| records::name(path).into());
-            let records = Records::open(path, Wanted::Cases, &bar)?;
-            feeder.push_all(records, |packer, record| match record.text() {
-                Ok(text) => packer.json_case(text),
-                Err(error) => packer.refuse(&record.id(), error),
-            })?;
+            match text_cases::list(path)? {
+                Some(cases) => send_text_cases(feeder, cases, max_bytes, &bar)?,
+                None => {
+                    let file = (args.files.len() > 1).then(|| records::name(path).into());
+                    let records = Records::open(path, Wanted::Cases, &bar)?;
+                    feeder.push_all(records, file, |packer, record| match record.text() {
+                        Ok(text) => packer.json_case(text),
+                        Err(error) => packer.refuse(&record.id(), error),
+                    })?;
+                }
+            }
         }
         Ok(())
     });
-    let mut lines = ResultLines::default();
+    let mut lines =
+        ResultLines { answers_written: args.write_ans.then_some(0), ..Default::default() };
     let totals = batch::print_all(
         client.evaluate_chunks(feed.chunks),
         feed.ended,
@@ -70,8 +91,27 @@ pub(super) async fn run(args: Args) -> Result<Exit> {
     Ok(totals.exit(if rejected { Exit::NotAccepted } else { Exit::Finished }))
 }
 
+fn send_text_cases(
+    feeder: &mut Feeder,
+    cases: Vec<TextCase>,
+    max_bytes: usize,
+    progress: &ProgressBar,
+) -> Result<()> {
+    cases.into_iter().map(Arc::new).try_for_each(|case| {
+        feeder.push(Origin::Text(Arc::clone(&case)), |packer| match case.read(max_bytes) {
+            Ok(read) => {
+                progress.inc(prost::Message::encoded_len(&read) as u64);
+                packer.case(read);
+            }
+            Err(error) => packer.refuse(&case.id, error),
+        })
+    })
+}
+
 #[derive(Default)]
 struct ResultLines {
+    /// Counts them, if they are wanted.
+    answers_written: Option<u64>,
     verdicts: [u64; Verdict::ALL.len()],
     ignored_keys: IgnoredKeys,
 }
@@ -85,6 +125,7 @@ impl ResultLines {
             .map(|(name, count)| format!("{count} {name}"))
             .collect();
         parts.push(counted(totals.errors, "error"));
+        parts.extend(self.answers_written.map(|count| counted(count, ".ans file") + " written"));
         format!("{}: {}", counted(totals.records, "case"), parts.join(", "))
     }
 }
@@ -101,7 +142,13 @@ impl Printer for ResultLines {
         (std::mem::take(&mut result.id), error)
     }
 
-    fn success(&mut self, out: &mut Vec<u8>, id: &str, result: &pb::CaseResult) -> Result<()> {
+    fn success(
+        &mut self,
+        out: &mut Vec<u8>,
+        id: &str,
+        origin: &Origin,
+        result: &pb::CaseResult,
+    ) -> Result<()> {
         let (
             Some(Outcome::Answer(pb::Answer { value: Some(pb::answer::Value::Json(answer)) })),
             Some(kind),
@@ -110,21 +157,23 @@ impl Printer for ResultLines {
             bail!("the worker's result for {id:?} has no JSON answer to a known problem");
         };
         result.ignored_keys.iter().for_each(|key| self.ignored_keys.add(key));
-        open_line(out, id);
-        add_string(out, "problem", kind.spec().name);
-        add_key(out, "answer");
-        out.extend_from_slice(answer.as_bytes());
-        if let Some(judgement) = &result.judgement {
-            let Some(verdict) = judgement.verdict().known() else {
-                bail!("the verdict on {id:?} is unknown")
-            };
-            self.verdicts[verdict as usize] += 1;
-            add_string(out, "verdict", verdict.name());
-            if !judgement.detail.is_empty() {
-                add_string(out, "detail", &judgement.detail);
-            }
+        if let (Some(written), Origin::Text(case)) = (&mut self.answers_written, origin)
+            && case.answer.is_none()
+        {
+            case.write_answer(&text_form::of_json_answer(answer).map_err(anyhow::Error::msg)?)?;
+            *written += 1;
         }
-        close_line(out);
+        let judgement = match &result.judgement {
+            Some(judgement) => {
+                let verdict = judgement.verdict().known();
+                let verdict =
+                    verdict.with_context(|| format!("the verdict on {id:?} is unknown"))?;
+                self.verdicts[verdict as usize] += 1;
+                Some(Judgement { verdict, detail: judgement.detail.clone() })
+            }
+            None => None,
+        };
+        write_result(out, id, kind, |out| out.extend(answer.as_bytes()), judgement.as_ref());
         Ok(())
     }
 }

@@ -7,15 +7,14 @@ use anyhow::{Result, anyhow};
 use tokio::sync::{mpsc, oneshot};
 use tokio_stream::wrappers::ReceiverStream;
 
-use super::records::{Place, Record, Records};
+use super::cases::Origin;
+use super::records::{Record, Records};
 use crate::client::{Chunk, Packer};
 
 /// What the worker does not know about one chunk.
 pub(super) struct Ledger {
-    /// The file's name, if there are several.
-    pub file: Option<Arc<str>>,
-    /// One per item. `None` for a submission's folder, whose name is its id.
-    pub places: Vec<Option<Place>>,
+    /// One per item.
+    pub origins: Vec<Origin>,
     /// Dropping it tells that the chunk has been answered.
     _answered: oneshot::Sender<()>,
 }
@@ -23,10 +22,8 @@ pub(super) struct Ledger {
 /// The reading thread's end.
 pub(super) struct Feeder {
     packer: Packer,
-    /// The name of the file being read, if there are several.
-    pub file: Option<Arc<str>>,
     /// Those of the items in the packer.
-    places: VecDeque<Option<Place>>,
+    origins: VecDeque<Origin>,
     chunks: mpsc::Sender<(Ledger, Chunk)>,
 }
 
@@ -44,7 +41,7 @@ pub(super) fn spawn(
 ) -> Feed {
     let ((sender, chunks), (end, ended)) = (mpsc::channel(1), oneshot::channel());
     std::thread::spawn(move || {
-        let mut feeder = Feeder { packer, file: None, places: VecDeque::new(), chunks: sender };
+        let mut feeder = Feeder { packer, origins: VecDeque::new(), chunks: sender };
         let outcome = read(&mut feeder);
         _ = end.send(outcome.and(feeder.flush()));
     });
@@ -52,15 +49,18 @@ pub(super) fn spawn(
 }
 
 impl Feeder {
-    /// Has `add` put one item into the packer for each record.
+    /// Has `add` put one item into the packer for each record. Messages name the `file`, if any.
     pub fn push_all(
         &mut self,
         mut records: Records,
+        file: Option<Arc<str>>,
         mut add: impl FnMut(&mut Packer, Record<'_>),
     ) -> Result<()> {
         while let Some(block) = records.next_block()? {
             for record in block.records() {
-                self.push(Some(record.place), |packer| add(packer, record))?;
+                self.push(Origin::Record(record.place, file.clone()), |packer| {
+                    add(packer, record)
+                })?;
             }
             // Reading may now block, so what has been gathered should not wait.
             self.flush()?;
@@ -69,8 +69,8 @@ impl Feeder {
     }
 
     /// Has `add` put one item into the packer.
-    pub fn push(&mut self, place: Option<Place>, add: impl FnOnce(&mut Packer)) -> Result<()> {
-        self.places.push_back(place);
+    pub fn push(&mut self, origin: Origin, add: impl FnOnce(&mut Packer)) -> Result<()> {
+        self.origins.push_back(origin);
         add(&mut self.packer);
         self.send_full()
     }
@@ -83,8 +83,8 @@ impl Feeder {
     fn send_full(&mut self) -> Result<()> {
         for chunk in self.packer.take() {
             let ((_answered, answer), is_large) = (oneshot::channel(), chunk.is_large());
-            let places = self.places.drain(..chunk.count()).collect();
-            let ledger = Ledger { file: self.file.clone(), places, _answered };
+            let origins = self.origins.drain(..chunk.count()).collect();
+            let ledger = Ledger { origins, _answered };
             self.chunks
                 .blocking_send((ledger, chunk))
                 .map_err(|_| anyhow!("the batch has ended"))?;

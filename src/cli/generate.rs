@@ -4,15 +4,18 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::DecimalBytes;
+use serde::Serialize;
+use serde_json::value::RawValue;
 
-use super::batch::{add_key, add_string, close_line, counted, open_line, tell};
+use super::batch::{json_line, tell};
 use super::draft_folder::DraftFolder;
 use super::exit::Exit;
 use super::sink::Sink;
 use crate::problems::{
-    Answer, DEFAULT_GENERATED, GeneratedCase, Kind, Limits, Parameters, Table, generate,
+    Answer, DEFAULT_GENERATED, GeneratedCase, Kind, Strictness, Values, generate,
 };
-use crate::wire::json::{write_answer, write_parameters};
+use crate::wire::json::write_answer;
+use crate::words::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = families())]
@@ -52,7 +55,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let kind = args.problem;
     let families: Vec<&str> = args.family.iter().map(String::as_str).collect();
     let solved = generate(kind, &families, args.count, args.seed)?.map(|case| {
-        let answer = kind.read(&case.parameters)?.validate(Limits::Statement)?.solve();
+        let answer = case.values.validate(Strictness::Strict)?.solve();
         anyhow::Ok((case, answer))
     });
     let mut bytes = 0;
@@ -60,8 +63,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         let mut folder = DraftFolder::open(path)?;
         for solved in solved {
             let (case, answer) = solved?;
-            let files =
-                [("in", plain_input(kind, &case.parameters)), ("ans", plain_answer(&answer))];
+            let files = [("in", case.values.to_string()), ("ans", answer.to_string())];
             for (ending, text) in files {
                 folder.write(format!("{}.{ending}", case.id), text.as_bytes())?;
                 bytes += text.len() as u64;
@@ -72,7 +74,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         let mut sink = Sink::open(args.output.as_deref(), [])?;
         for solved in solved {
             let (case, answer) = solved?;
-            let line = case_line(kind, &case, &answer);
+            let line = case_line(&case, &answer)?;
             sink.write(&line)?;
             bytes += line.len() as u64;
         }
@@ -82,49 +84,20 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     Ok(Exit::Finished)
 }
 
-fn case_line(kind: Kind, case: &GeneratedCase, answer: &Answer) -> Vec<u8> {
+fn case_line(case: &GeneratedCase, answer: &Answer) -> Result<Vec<u8>> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        id: &'a str,
+        group: &'a str,
+        points: u32,
+        #[serde(flatten)]
+        values: &'a Values,
+        expected: &'a RawValue,
+    }
+
+    let (GeneratedCase { id, group, points, values }, mut expected) = (case, Vec::new());
+    write_answer(&mut expected, answer);
+    let expected = serde_json::from_slice(&expected)?;
     let mut line = Vec::new();
-    open_line(&mut line, &case.id);
-    add_string(&mut line, "group", &case.group);
-    add_key(&mut line, "points");
-    line.extend_from_slice(itoa::Buffer::new().format(case.points).as_bytes());
-    write_parameters(&mut line, kind, &case.parameters);
-    add_key(&mut line, "expected");
-    write_answer(&mut line, answer);
-    close_line(&mut line);
-    line
-}
-
-/// The integer parameters on one line, then each table after a line with its size.
-fn plain_input(kind: Kind, parameters: &Parameters) -> String {
-    let spec = kind.spec();
-    let mut text =
-        plain_rows(Some(&parameters.numbers[..spec.numbers.len()]).filter(|row| !row.is_empty()));
-    for (&name, table) in spec.tables.iter().zip(&parameters.tables) {
-        let size = [table.height() as i64, table.width() as i64];
-        text += &plain_rows([if name == spec.list() { &size[..1] } else { &size }]);
-        text += &plain_rows(table.rows());
-    }
-    text
-}
-
-/// The answer as a contestant may print it.
-fn plain_answer(answer: &Answer) -> String {
-    let table: Table = match answer {
-        Answer::Apps(board) => board.to_table(),
-        Answer::Ball(count) => return format!("{count}\n"),
-        Answer::Frame(pieces) => pieces.iter().map(|piece| piece.row()).collect(),
-    };
-    plain_rows(table.rows())
-}
-
-fn plain_rows<'a>(rows: impl IntoIterator<Item = &'a [i64]>) -> String {
-    let mut text = String::new();
-    for row in rows {
-        for (index, &value) in row.iter().enumerate() {
-            text += itoa::Buffer::new().format(value);
-            text.push(if index + 1 == row.len() { '\n' } else { ' ' });
-        }
-    }
-    text
+    json_line(&mut line, &Line { id, group, points: *points, values, expected }).map(|()| line)
 }

@@ -1,6 +1,7 @@
 //! The `gridjudge` commands.
 
 mod batch;
+mod cases;
 mod connect;
 mod draft_folder;
 mod ending;
@@ -8,6 +9,7 @@ mod eval;
 mod exit;
 mod explain;
 mod feed;
+mod file_names;
 mod generate;
 mod grade;
 mod health;
@@ -17,6 +19,7 @@ mod records;
 mod serve;
 mod signal;
 mod sink;
+mod text_cases;
 
 use std::io::Write;
 use std::process::ExitCode;

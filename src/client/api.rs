@@ -15,9 +15,10 @@ use super::mistakes::is_no_such_host;
 use super::packer::Packer;
 use super::pulse::SILENCE;
 use super::reply::Reply;
+use crate::grading::Detail;
+use crate::problems::Strictness;
 use crate::wire::pb;
 use crate::wire::pb::judge_service_client::JudgeServiceClient;
-use crate::wire::protobuf::marks::Marks;
 
 const EVALUATE: &str = "/gridjudge.v1.JudgeService/Evaluate";
 const GRADE: &str = "/gridjudge.v1.JudgeService/Grade";
@@ -74,15 +75,26 @@ impl Client {
         &self.description
     }
 
+    /// The result of one case, on the terms of [`evaluate`](Self::evaluate): an invalid case is a
+    /// result with an error.
+    pub async fn solve(
+        &self,
+        case: pb::TestCase,
+        strictness: Strictness,
+    ) -> Result<pb::CaseResult, Error> {
+        let results: Vec<_> = self.evaluate(stream::iter([case]), strictness).try_collect().await?;
+        results.into_iter().next().ok_or_else(|| Error::Protocol("the case has no result".into()))
+    }
+
     /// One result per case, in order, as they are ready. Each `index` counts from the start of
     /// `cases`. An error is the last item; without one, every case has been answered. A case or an
     /// output that is too large costs only itself.
     pub fn evaluate(
         &self,
         cases: impl Stream<Item = pb::TestCase> + Send + 'static,
-        strict: bool,
+        strictness: Strictness,
     ) -> Replies<pb::CaseResult> {
-        one_by_one(self.evaluate_chunks(chunks(cases, self.packer(strict), Packer::case)))
+        one_by_one(self.evaluate_chunks(chunks(cases, self.packer(strictness), Packer::case)))
     }
 
     /// The largest case or submission that fits one of the worker's requests.
@@ -92,8 +104,8 @@ impl Client {
         (limits.max_request_bytes as usize).saturating_sub(FRAMING)
     }
 
-    pub(crate) fn packer(&self, strict: bool) -> Packer {
-        Packer::of_cases(self.max_item_bytes(), strict)
+    pub(crate) fn packer(&self, strictness: Strictness) -> Packer {
+        Packer::of_cases(self.max_item_bytes(), strictness)
     }
 
     pub(crate) fn evaluate_chunks<T: Send + 'static>(
@@ -103,16 +115,16 @@ impl Client {
         Lanes::new(self.dialer.clone(), EVALUATE, Vec::new()).run(chunks)
     }
 
-    /// Sends a test set, and fails if it is not sound. `wide` and `detail` are as in the schema.
+    /// Sends a test set, and fails if it is not sound.
     pub async fn grader(
         &self,
         tests: Vec<pb::TestCase>,
-        wide: bool,
-        detail: bool,
+        strictness: Strictness,
+        detail: Detail,
     ) -> Result<Grader, Error> {
-        let end_of_tests = Some(pb::EndOfTests { detail });
+        let end_of_tests = Some(pb::EndOfTests { detail: detail == Detail::Full });
         let end = pb::GradeRequest { end_of_tests, ..Default::default() }.encode_to_vec().into();
-        let tests = Packer::of_tests(wide).pack(tests, Packer::case);
+        let tests = Packer::of_tests(strictness).pack(tests, Packer::case);
         let tests = tests.iter().flat_map(|chunk| chunk.requests(0).0);
         let lanes = Lanes::new(self.dialer.clone(), GRADE, tests.chain([end]).collect());
         lanes.prepare().await?;
@@ -153,7 +165,7 @@ impl Grader {
     pub(crate) fn grade_chunks<T: Send + 'static>(
         self,
         chunks: impl Stream<Item = (T, Chunk)> + Send + 'static,
-    ) -> Replies<(T, Vec<Marks>)> {
+    ) -> Replies<(T, Vec<pb::Report>)> {
         self.lanes.run(chunks)
     }
 }

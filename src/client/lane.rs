@@ -17,7 +17,7 @@ use super::error::Error;
 use super::pulse::{Pulse, SILENCE};
 use super::reply::Reply;
 use crate::transport::HEARTBEATS;
-use crate::wire::RawCodec;
+use crate::wire::BytesCodec;
 
 /// The summary only confirms what has come, so it is not worth a long wait.
 const CLOSING: Duration = Duration::from_secs(5);
@@ -47,7 +47,7 @@ impl Lane {
         let call = async {
             let mut grpc = Grpc::new(connection);
             grpc.ready().await?;
-            grpc.streaming(request, PathAndQuery::from_static(rpc), RawCodec).await
+            grpc.streaming(request, PathAndQuery::from_static(rpc), BytesCodec).await
         };
         let responses = pulse.watch(SILENCE, call).await?.into_inner();
         Ok(Self { requests, responses, pulse, answered: 0, carried: 0 })

@@ -4,9 +4,9 @@
 //! renewed as it runs. When one fails, only what it left unanswered is sent again.
 //!
 //! ```
+//! use gridjudge::Strictness;
 //! use gridjudge::client::{Client, Options};
 //! use gridjudge::wire::pb::{Answer, TestCase, answer, case_result::Outcome, test_case::Input};
-//! use tokio_stream::StreamExt;
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
@@ -17,10 +17,9 @@
 //! let json = r#"{"n": 2, "m": 2, "x": 0, "y": 0, "queries": [[2, 1], [0, 1]]}"#;
 //! let case = TestCase { input: Some(Input::Json(json.into())), ..Default::default() };
 //!
-//! let mut results = client.evaluate(tokio_stream::iter([case]), false);
+//! let result = client.solve(case, Strictness::Wide).await?;
 //! let four = Answer { value: Some(answer::Value::Json("\"4\"".into())) };
-//! assert_eq!(results.try_next().await?.unwrap().outcome, Some(Outcome::Answer(four)));
-//! assert!(results.next().await.is_none());
+//! assert_eq!(result.outcome, Some(Outcome::Answer(four)));
 //! # Ok(()) }
 //! ```
 

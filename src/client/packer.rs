@@ -10,12 +10,14 @@ use prost::Message;
 
 use super::chunk::{Chunk, Refusal};
 use super::parts::{self, Held};
-use crate::grading::{CaseError, Output, check_id, clip};
+use crate::grading::{CaseError, Output, check_id};
 use crate::limits::MAX_ID_BYTES;
+use crate::problems::Strictness;
 use crate::wire::pb::test_case::Input;
 use crate::wire::protobuf::Writer;
 use crate::wire::tags::{EvaluateRequest, GradeRequest, Submission, TestCase};
 use crate::wire::{json, pb};
+use crate::words::clip;
 
 /// Large enough to share among a worker's threads, small enough to be cheap to send again.
 const CHUNK_BYTES: usize = 256 << 10;
@@ -38,15 +40,15 @@ pub(crate) struct Packer {
 }
 
 impl Packer {
-    pub(super) fn of_cases(max_item_bytes: usize, strict: bool) -> Self {
-        let flag = strict.then_some(EvaluateRequest::STRICT);
+    pub(super) fn of_cases(max_item_bytes: usize, strictness: Strictness) -> Self {
+        let flag = (strictness == Strictness::Strict).then_some(EvaluateRequest::STRICT);
         Self { flag, ..Self::new(EvaluateRequest::CASES, max_item_bytes) }
     }
 
     /// A test that does not fit is sent all the same: the worker's refusal must end the call.
-    pub(super) fn of_tests(wide: bool) -> Self {
+    pub(super) fn of_tests(strictness: Strictness) -> Self {
         Self {
-            flag: wide.then_some(GradeRequest::WIDE),
+            flag: (strictness == Strictness::Wide).then_some(GradeRequest::WIDE),
             ..Self::new(GradeRequest::TESTS, usize::MAX)
         }
     }

@@ -2,11 +2,12 @@
 
 use bytes::Bytes;
 
-use crate::grading::{CaseError, Output, quoted};
+use crate::grading::{CaseError, Output};
 use crate::limits::{MAX_OUTPUT_BYTES, MIB};
 use crate::wire::json;
 use crate::wire::protobuf::{Writer, submission};
 use crate::wire::tags::{GradeRequest, Submission};
+use crate::words::quoted;
 
 /// A part is copied several times on its way, so it is kept far smaller than a request may be.
 const PART_BYTES: usize = MIB;

@@ -5,7 +5,6 @@ use prost::Message;
 
 use super::error::Error;
 use crate::wire::pb;
-use crate::wire::protobuf::marks::{self, Marks};
 
 /// The reply to one item.
 pub(super) trait Reply: Sized + Send + 'static {
@@ -42,20 +41,6 @@ impl Reply for pb::Report {
 
     fn refusal(id: String, error: pb::CaseError) -> Self {
         Self { id, outcome: Some(pb::report::Outcome::Error(error)), ..Self::default() }
-    }
-
-    fn index(&mut self) -> &mut u64 {
-        &mut self.index
-    }
-}
-
-impl Reply for Marks {
-    fn unpack(response: Bytes) -> Result<(Vec<Self>, Option<u64>), Error> {
-        marks::read(&response).map_err(|cause| Error::Protocol(cause.to_string()))
-    }
-
-    fn refusal(id: String, error: pb::CaseError) -> Self {
-        Self { id, error: Some(error), ..Self::default() }
     }
 
     fn index(&mut self) -> &mut u64 {

@@ -1,9 +1,10 @@
 //! Why a case has no answer, in words that are safe to pass on.
 
-use std::borrow::Cow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::limits::{MAX_ID_BYTES, MAX_TEXT_BYTES};
 use crate::problems::InputError;
+use crate::words::clip;
 
 /// The kinds of [`CaseError`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,7 +48,7 @@ pub struct CaseError {
 impl CaseError {
     /// An error whose message is cut to [`MAX_TEXT_BYTES`].
     #[cold]
-    pub fn new(code: ErrorCode, message: impl AsRef<str>) -> Self {
+    pub(crate) fn new(code: ErrorCode, message: impl AsRef<str>) -> Self {
         Self { code, message: clip(message.as_ref(), MAX_TEXT_BYTES).into_owned() }
     }
 
@@ -84,21 +85,12 @@ pub(crate) fn check_id(what: &str, id: &str) -> Result<(), CaseError> {
     }
 }
 
-/// Cuts the middle out of a text longer than `most` bytes: both ends tend to say something.
+/// Runs the work for one case or submission, so that a panic is its error and no one else's.
 #[inline(always)]
-pub(crate) fn clip(text: &str, most: usize) -> Cow<'_, str> {
-    if text.len() <= most { text.into() } else { ends(text, most).into() }
-}
-
-#[cold]
-fn ends(text: &str, most: usize) -> String {
-    const GAP: &str = "...";
-    let keep = (most - GAP.len()) / 2;
-    let (head, tail) = (text.floor_char_boundary(keep), text.ceil_char_boundary(text.len() - keep));
-    [&text[..head], GAP, &text[tail..]].concat()
-}
-
-/// A caller's text, cut short, quoted and escaped.
-pub(crate) fn quoted(text: &str) -> String {
-    format!("{:?}", clip(text, 60))
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, CaseError>) -> Result<T, CaseError> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+        Err(CaseError::new(ErrorCode::Internal, format!("this is a bug in gridjudge: {text}")))
+    })
 }

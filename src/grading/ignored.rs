@@ -1,13 +1,13 @@
 //! The keys of JSON cases that nothing reads. One may be a slip, such as `stdout` for `output`.
 
-use super::error::clip;
+use crate::words::clip;
 
 const MAX_KEYS: usize = 16;
 const MAX_KEY_BYTES: usize = 60;
 
 /// Some different keys, in the order in which they were met.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct IgnoredKeys(Vec<String>);
+pub(crate) struct IgnoredKeys(Vec<String>);
 
 impl IgnoredKeys {
     /// Notes a key, unless it is known or there is no room.

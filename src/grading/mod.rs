@@ -1,27 +1,33 @@
 //! Verdicts and scores. Pure code, with no I/O.
 //!
 //! ```
-//! use gridjudge::grading::{Output, Verdict, judge};
-//! use gridjudge::problems::Answer;
+//! use gridjudge::grading::{Detail, Output, Sheet, TestSetBuilder};
 //!
-//! let judgement = judge(&Answer::Ball(4), &Output::text("5\r\n"), true);
-//! assert_eq!(judgement.verdict, Verdict::WrongAnswer);
-//! assert_eq!(judgement.detail, "the count is 5, expected 4");
+//! let line = r#"{"id": "t1", "points": 10, "n": 5, "build_frame": [[0, 0, 0, 1]]}"#;
+//! let mut tests = TestSetBuilder::default();
+//! tests.add(gridjudge::read_test(line, gridjudge::Strictness::Strict)?)?;
+//! let tests = tests.finish()?;
+//!
+//! let mut sheet = Sheet::new(&tests, Detail::Hidden);
+//! sheet.record(&tests, "t1", &Output::text("[(0, 0, 0)]"));
+//! assert_eq!(sheet.score()?.points(&tests), 10);
+//! # Ok::<(), gridjudge::CaseError>(())
 //! ```
 
 mod case;
 mod error;
 mod ignored;
-mod printed;
+mod output;
 mod sheet;
 mod test_set;
 mod verdict;
 
-pub use case::{Case, Scoring, Source};
+pub(crate) use case::{Case, Scoring, Solved, Source, check_expected};
 pub use error::{CaseError, ErrorCode};
-pub(crate) use error::{check_id, clip, quoted};
-pub use ignored::IgnoredKeys;
-pub use printed::Printed;
+pub(crate) use error::{check_id, guarded};
+pub(crate) use ignored::IgnoredKeys;
+pub use output::Output;
+pub(crate) use output::read_claim;
 pub use sheet::{Score, Sheet};
 pub use test_set::{Group, Test, TestSet, TestSetBuilder};
-pub use verdict::{Judgement, Output, Verdict, judge};
+pub use verdict::{Detail, Judgement, Verdict, judge};

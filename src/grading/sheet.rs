@@ -1,23 +1,25 @@
 //! Collects one submission's verdicts and adds up its score.
 
-use super::error::{CaseError, quoted};
+use super::error::CaseError;
+use super::output::Output;
 use super::test_set::{Group, TestSet};
-use super::verdict::{Judgement, Output, Verdict, judge};
+use super::verdict::{Detail, Judgement, Verdict, judge};
+use crate::words::quoted;
 
 /// The verdicts so far on one submission to one test set.
 #[derive(Debug, Clone)]
 pub struct Sheet {
     judgements: Vec<Option<Judgement>>,
-    detailed: bool,
+    detail: Detail,
     next: usize,
     /// The first reason not to give a score.
     error: Option<CaseError>,
 }
 
 impl Sheet {
-    /// A sheet with no outputs yet, whose verdicts get their reasons if `detailed`.
-    pub fn new(set: &TestSet, detailed: bool) -> Self {
-        Self { judgements: vec![None; set.tests().len()], detailed, next: 0, error: None }
+    /// A sheet with no outputs yet.
+    pub fn new(set: &TestSet, detail: Detail) -> Self {
+        Self { judgements: vec![None; set.tests().len()], detail, next: 0, error: None }
     }
 
     /// Judges the output for one test.
@@ -35,7 +37,7 @@ impl Sheet {
                 format!("there are two outputs for test {}", quoted(test_id))
             }
             Some(position) => {
-                let judgement = judge(&set.tests()[position].answer, output, self.detailed);
+                let judgement = judge(&set.tests()[position].answer, output, self.detail);
                 (self.judgements[position], self.next) = (Some(judgement), position + 1);
                 return;
             }
@@ -44,13 +46,13 @@ impl Sheet {
     }
 
     /// Rules out a score, unless something already has.
-    pub fn refuse(&mut self, error: CaseError) {
+    pub(crate) fn refuse(&mut self, error: CaseError) {
         self.error.get_or_insert(error);
     }
 
     /// The score. Tests without an output earn nothing.
     pub fn score(self) -> Result<Score, CaseError> {
-        let missing = || Judgement { verdict: Verdict::MissingOutput, detail: String::new() };
+        let missing = || Judgement::bare(Verdict::MissingOutput);
         let judgements = self.judgements.into_iter().map(|found| found.unwrap_or_else(missing));
         self.error.map_or_else(|| Ok(Score { judgements: judgements.collect() }), Err)
     }

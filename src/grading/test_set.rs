@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
-use super::case::Case;
-use super::error::{CaseError, check_id, quoted};
+use super::case::Solved;
+use super::error::{CaseError, check_id};
 use super::ignored::IgnoredKeys;
 use crate::limits::{MAX_POINTS, MAX_TEST_SET_BYTES, MAX_TESTS};
-use crate::problems::{Answer, Kind, Limits};
+use crate::problems::{Answer, Kind};
+use crate::words::quoted;
 
 /// A solved test. Its input is not kept.
 #[derive(Debug, Clone)]
@@ -27,10 +28,8 @@ pub struct Test {
 }
 
 impl Test {
-    /// Validates and solves a case for use as a test.
-    pub fn solve(case: &Case<'_>, limits: Limits) -> Result<Self, CaseError> {
+    pub(crate) fn new(Solved { case, input, answer }: Solved<'_, '_>) -> Result<Self, CaseError> {
         let scoring = &case.scoring;
-        let input = case.input(limits)?;
         if case.id.is_empty() {
             return Err(CaseError::invalid("the test has no id"));
         }
@@ -43,16 +42,11 @@ impl Test {
             })
         };
         let stated_points = scoring.points.map(in_range).transpose()?;
-        let mut answer = input.solve();
-        case.check_expected(&answer)?;
-        if let Answer::Frame(pieces) = &mut answer {
-            pieces.shrink_to_fit();
-        }
         Ok(Self {
             id: case.id.to_string(),
             kind: input.kind(),
-            answer,
-            fingerprint: input.parameters().fingerprint(),
+            answer: answer.clone(),
+            fingerprint: input.values().parameters.fingerprint(),
             group_name: scoring.group.to_string(),
             stated_points,
             ignored_keys: case.ignored_keys.clone(),
@@ -61,14 +55,7 @@ impl Test {
 
     /// About how much memory it takes in a set, which also indexes it by its names.
     fn size(&self) -> usize {
-        2 * size_of::<Self>() + 3 * (self.id.len() + self.group_name.len()) + self.answer_bytes()
-    }
-
-    fn answer_bytes(&self) -> usize {
-        match &self.answer {
-            Answer::Frame(pieces) => size_of_val(pieces.as_slice()),
-            answer => size_of_val(answer),
-        }
+        2 * size_of::<Self>() + 3 * (self.id.len() + self.group_name.len()) + self.answer.size()
     }
 }
 
@@ -118,7 +105,7 @@ impl TestSetBuilder {
         self.check_group(&test, &look)?;
 
         let position = self.tests.len();
-        self.answer_bytes += test.answer_bytes();
+        self.answer_bytes += test.answer.size();
         self.size += test.size();
         self.positions.insert(test.id.clone(), position);
         self.spellings.entry(look).or_insert_with(|| test.group_name.clone());
@@ -134,7 +121,7 @@ impl TestSetBuilder {
         if self.tests.len() == MAX_TESTS {
             return Err(CaseError::limit(format!("the set has more than {MAX_TESTS} tests")));
         }
-        if self.answer_bytes + test.answer_bytes() > MAX_TEST_SET_BYTES {
+        if self.answer_bytes + test.answer.size() > MAX_TEST_SET_BYTES {
             return Err(CaseError::limit(format!(
                 "the set's answers take more than {MAX_TEST_SET_BYTES} bytes"
             )));
@@ -261,8 +248,8 @@ impl TestSet {
     }
 
     /// The tests' JSON keys that mean nothing.
-    pub fn ignored_keys(&self) -> &IgnoredKeys {
-        &self.ignored_keys
+    pub fn ignored_keys(&self) -> impl Iterator<Item = &str> {
+        self.ignored_keys.iter()
     }
 
     /// About how much memory it takes.

@@ -1,54 +1,26 @@
 //! Judges one output against one answer.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 
-use super::error::clip;
-use super::printed::{Printed, is_blank, too_large};
-use crate::limits::{MAX_OUTPUT_BYTES, MAX_TEXT_BYTES};
-use crate::problems::apps::Apps;
-use crate::problems::ball::Ball;
-use crate::problems::frame::Frame;
-use crate::problems::{Answer, Problem};
+use super::output::{Output, read_claim, too_large};
+use crate::limits::MAX_TEXT_BYTES;
+use crate::problems::{Answer, Problem, for_any};
+use crate::words::clip;
 
-/// What a contestant's program returned.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub enum Output<'a> {
-    /// What it printed, which may be anything.
-    Printed(Cow<'a, [u8]>),
-    /// The sandbox's word for how the run failed.
-    Failure(Cow<'a, str>),
-    /// It printed too much to be sent.
-    Oversized,
-    /// Nothing is known of it.
+/// Whether a verdict comes with its reason, which can reveal the answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Detail {
+    /// The verdict alone.
     #[default]
-    Missing,
+    Hidden,
+    /// Also why an output was not accepted.
+    Full,
 }
 
-impl<'a> Output<'a> {
-    /// Printed text.
-    pub fn text(text: &'a str) -> Self {
-        Self::Printed(text.as_bytes().into())
-    }
-
-    /// An output that gets the same verdict, borrows nothing, and is within the limits on size.
-    pub fn into_bounded(self) -> Output<'static> {
-        match self {
-            Self::Printed(text) if text.len() > MAX_OUTPUT_BYTES => Output::Oversized,
-            Self::Printed(text) => Output::Printed(text.into_owned().into()),
-            Self::Failure(word) => Output::Failure(clip(&word, MAX_TEXT_BYTES).into_owned().into()),
-            Self::Oversized => Output::Oversized,
-            Self::Missing => Output::Missing,
-        }
-    }
-
-    /// The bytes that it holds.
-    pub fn size(&self) -> usize {
-        match self {
-            Self::Printed(text) => text.len(),
-            Self::Failure(word) => word.len(),
-            Self::Oversized | Self::Missing => 0,
-        }
+impl Detail {
+    /// What the schema's or the command line's `detail` flag asks for.
+    pub(crate) fn full_if(detail: bool) -> Self {
+        if detail { Self::Full } else { Self::Hidden }
     }
 }
 
@@ -99,42 +71,40 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    fn new<D: Display>(verdict: Verdict, detailed: bool, detail: impl FnOnce() -> D) -> Self {
-        let detail = detailed.then(|| clip(&detail().to_string(), MAX_TEXT_BYTES).into_owned());
-        Self { verdict, detail: detail.unwrap_or_default() }
+    pub(super) fn bare(verdict: Verdict) -> Self {
+        Self { verdict, detail: String::new() }
     }
-}
 
-/// Compares an output with the answer by value, and gives the reason if `detailed`.
-pub fn judge(answer: &Answer, output: &Output<'_>, detailed: bool) -> Judgement {
-    match (output, answer) {
-        // A program that prints a row per line prints nothing for an empty frame.
-        (Output::Printed(text), Answer::Frame(pieces)) if pieces.is_empty() && is_blank(text) => {
-            Judgement::new(Verdict::Accepted, false, String::new)
+    fn new<D: Display>(verdict: Verdict, detail: Detail, reason: impl FnOnce() -> D) -> Self {
+        match detail {
+            Detail::Hidden => Self::bare(verdict),
+            Detail::Full => {
+                Self { verdict, detail: clip(&reason().to_string(), MAX_TEXT_BYTES).into() }
+            }
         }
-        (Output::Printed(text), Answer::Apps(answer)) => read::<Apps>(answer, text, detailed),
-        (Output::Printed(text), Answer::Ball(answer)) => read::<Ball>(answer, text, detailed),
-        (Output::Printed(text), Answer::Frame(answer)) => read::<Frame>(answer, text, detailed),
-        (Output::Failure(word), _) => Judgement::new(Verdict::FailedRun, detailed, || word),
-        (Output::Oversized, _) => Judgement::new(Verdict::MalformedOutput, detailed, too_large),
-        (Output::Missing, _) => Judgement::new(Verdict::MissingOutput, false, String::new),
     }
 }
 
-fn read<P: Problem<Printed: Printed>>(
-    answer: &P::Answer,
-    text: &[u8],
-    detailed: bool,
-) -> Judgement {
-    match P::Printed::read(text) {
-        Ok(printed) => compare::<P>(answer, &printed, detailed),
-        Err(cause) => Judgement::new(Verdict::MalformedOutput, detailed, || cause),
+/// Compares an output with the answer by value.
+pub fn judge(answer: &Answer, output: &Output<'_>, detail: Detail) -> Judgement {
+    match output {
+        Output::Printed(text) => {
+            for_any!(answer as Answer<P>(answer) => compare::<P>(answer, text, detail))
+        }
+        Output::Failure(word) => Judgement::new(Verdict::FailedRun, detail, || word),
+        Output::Oversized => Judgement::new(Verdict::MalformedOutput, detail, too_large),
+        Output::Missing => Judgement::bare(Verdict::MissingOutput),
     }
 }
 
-fn compare<P: Problem>(answer: &P::Answer, printed: &P::Printed, detailed: bool) -> Judgement {
-    if P::matches(answer, printed) {
-        return Judgement::new(Verdict::Accepted, false, String::new);
+fn compare<P: Problem>(answer: &P::Answer, printed: &[u8], detail: Detail) -> Judgement {
+    match read_claim::<P>(printed) {
+        Ok(Some(claim)) if P::matches(answer, &claim) => Judgement::bare(Verdict::Accepted),
+        Ok(Some(claim)) => {
+            Judgement::new(Verdict::WrongAnswer, detail, || P::difference(answer, &claim))
+        }
+        Ok(None) if P::may_be_blank(answer) => Judgement::bare(Verdict::Accepted),
+        Ok(None) => Judgement::new(Verdict::MalformedOutput, detail, || "it is blank"),
+        Err(cause) => Judgement::new(Verdict::MalformedOutput, detail, || cause),
     }
-    Judgement::new(Verdict::WrongAnswer, detailed, || P::difference(answer, printed))
 }

@@ -5,12 +5,12 @@ use futures_util::{Stream, TryStreamExt};
 use prost::Message;
 
 use super::engine::Slice;
-use super::fault::{Fault, guarded};
+use super::fault::Fault;
 use super::queue::{Queue, ResponseSize};
 use super::tally::{Outcome, Tally};
-use crate::grading::{Case, CaseError, Verdict};
+use crate::grading::{Case, CaseError, Solved, Verdict};
 use crate::limits::MAX_TEXT_BYTES;
-use crate::problems::{Input, Limits};
+use crate::problems::Strictness;
 use crate::wire::pb;
 use crate::wire::protobuf::{Writer, case, items, result};
 use crate::wire::tags::{self, CaseResult, EvaluateRequest, EvaluateResponse};
@@ -30,11 +30,11 @@ pub async fn evaluate(
 ) -> Result<(), Fault> {
     let mut next_index = 0;
     while let Some((number, request)) = requests.try_next().await? {
-        let mut limits = Limits::Worker;
+        let mut strictness = Strictness::Wide;
         let size = queue.turns.run_size(request.len());
         let runs = items::split(&request, EvaluateRequest::CASES, size, |field| {
             if field.tag == EvaluateRequest::STRICT {
-                limits = Limits::strict(field.flag()?);
+                strictness = Strictness::strict_if(field.flag()?);
             }
             Ok(())
         });
@@ -49,7 +49,7 @@ pub async fn evaluate(
             let answer_all = move |out: &mut Writer, tally: &mut Tally, slice: &mut Slice| {
                 run.work_through(|message| {
                     out.message(EvaluateResponse::RESULTS, |out| {
-                        if let Err(error) = answer(out, tally, message, index, limits, |_| {}) {
+                        if let Err(error) = answer(out, tally, message, index, strictness, None) {
                             result::write_error(out, CaseResult::ERROR, &error);
                         }
                     });
@@ -63,32 +63,27 @@ pub async fn evaluate(
     Ok(())
 }
 
-/// Decodes, validates, solves and judges one case, and writes its `CaseResult`, all but the error.
-/// `inspect` sees the input if it is valid. Every RPC answers its cases through here.
+/// Solves and judges one case, and writes its `CaseResult`, all but the error. `inspect` sees the
+/// case if it has an answer.
 #[inline]
 pub(super) fn answer(
     out: &mut Writer,
     tally: &mut Tally,
     message: &[u8],
     index: u64,
-    limits: Limits,
-    inspect: impl FnOnce(&Input<'_>),
+    strictness: Strictness,
+    inspect: Option<&mut dyn FnMut(&Solved)>,
 ) -> Result<(), CaseError> {
     let (mut case, start) = (Case::default(), out.len());
     let mut outcome = Outcome::Answered;
-    let answered = guarded(
-        #[inline(always)]
-        || {
-            case::read(message, limits, &mut case)?;
-            let input = case.input(limits)?;
-            let answer = input.solve();
-            case.check_expected(&answer)?;
-            let judgement = case.judge(&answer);
-            result::write_answer(out, &case, &answer, judgement.as_ref());
-            inspect(&input);
-            if let Some(judgement) = judgement {
-                outcome = Outcome::Judged(judgement.verdict);
-            }
+    let answered = case.solve(
+        strictness,
+        |case| case::read(message, strictness, case),
+        |solved| {
+            let judgement = solved.judgement();
+            result::write_answer(out, &solved, judgement.as_ref());
+            inspect.into_iter().for_each(|inspect| inspect(&solved));
+            outcome = judgement.map_or(outcome, |judgement| Outcome::Judged(judgement.verdict));
             Ok(())
         },
     );
@@ -129,9 +124,10 @@ mod tests {
         let case =
             pb::TestCase { input: Some(pb::test_case::Input::Json(json)), ..Default::default() };
         let (mut out, mut tally) = (Writer::default(), Tally::default());
-        let explode = |_: &Input<'_>| panic!("on purpose");
-        let error = answer(&mut out, &mut tally, &case.encode_to_vec(), 3, Limits::Worker, explode)
-            .unwrap_err();
+        let explode: Option<&mut dyn FnMut(&Solved)> = Some(&mut |_| panic!("on purpose"));
+        let error =
+            answer(&mut out, &mut tally, &case.encode_to_vec(), 3, Strictness::Wide, explode)
+                .unwrap_err();
 
         assert_eq!(
             (error.code, error.message.ends_with("on purpose")),

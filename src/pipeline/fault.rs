@@ -1,8 +1,6 @@
-//! The ways that a call's work can end early, and the guard that keeps a panic from being one of them.
+//! The ways that a call's work can end early.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use crate::grading::{CaseError, ErrorCode};
+use crate::grading::CaseError;
 use crate::wire::protobuf::items::BadRequest;
 
 /// Why a call's requests could not all be answered.
@@ -33,14 +31,4 @@ impl Fault {
             cause @ BadRequest::TooManyItems => Self::TooLarge(number, cause.to_string()),
         }
     }
-}
-
-/// Runs the work for one case or submission, so that a panic is its error and no one else's.
-#[inline]
-pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T, CaseError>) -> Result<T, CaseError> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-        Err(CaseError::new(ErrorCode::Internal, format!("this is a bug in gridjudge: {text}")))
-    })
 }

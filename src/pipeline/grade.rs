@@ -9,16 +9,19 @@ use futures_util::{Stream, StreamExt, TryStreamExt};
 use prost::Message;
 
 use super::engine::{Job, Slice};
-use super::fault::{Fault, guarded};
+use super::fault::Fault;
 use super::queue::{Queue, ResponseSize};
 use super::tally::{Outcome, Tally};
-use crate::grading::{Case, CaseError, Sheet, Test, TestSet, TestSetBuilder, check_id, quoted};
+use crate::grading::{
+    Case, CaseError, Detail, Sheet, Test, TestSet, TestSetBuilder, check_id, guarded,
+};
 use crate::limits::MIB;
-use crate::problems::Limits;
+use crate::problems::Strictness;
 use crate::wire::pb;
 use crate::wire::protobuf::items::{self, Run, RunSize};
 use crate::wire::protobuf::{Writer, case, report, submission};
 use crate::wire::tags::{EndOfTests, GradeRequest};
+use crate::words::quoted;
 
 /// Queues the acknowledgement of the test set, and then a report for every submission.
 pub async fn grade(
@@ -28,7 +31,7 @@ pub async fn grade(
     let (grader, last_of_tests) = read_tests(&mut requests, &queue).await?;
     let grader = Arc::new(grader);
     let acknowledged = Arc::clone(&grader);
-    let report_bytes = report::largest_report(&grader.set, grader.detailed);
+    let report_bytes = report::largest_report(&grader.set, grader.detail);
     // The verdicts on a submission's earlier parts are kept too.
     queue.account.keep(grader.set.size() + report_bytes);
     let acknowledge = move |out: &mut Writer, _: &mut Tally, _: &mut Slice| {
@@ -105,14 +108,14 @@ async fn read_tests(
     let mut last = 0;
     while let Some((number, request)) = requests.try_next().await? {
         last = number;
-        let (mut limits, mut detailed, mut has_submissions) = (Limits::Statement, None, false);
+        let (mut strictness, mut detailed, mut has_submissions) = (Strictness::Strict, None, false);
         let runs = items::split(
             &request,
             GradeRequest::TESTS,
             queue.turns.run_size(request.len()),
             |field| {
                 match field.tag {
-                    GradeRequest::WIDE => limits = Limits::strict(!field.flag()?),
+                    GradeRequest::WIDE => strictness = Strictness::strict_if(!field.flag()?),
                     GradeRequest::SUBMISSIONS | GradeRequest::SUBMISSION_PART => {
                         has_submissions = true
                     }
@@ -130,14 +133,17 @@ async fn read_tests(
             },
         );
         for run in runs.map_err(|cause| Fault::bad_request(number, cause))? {
-            solving.push_back(queue.turns.start(solve_tests(run, limits)));
+            solving.push_back(queue.turns.start(solve_tests(run, strictness)));
             collect(&mut solving, queue.turns.window(), &mut builder).await?;
         }
         // The answers go on the books while their request's share still covers them.
         collect(&mut solving, 0, &mut builder).await?;
         queue.account.keep(builder.size());
         if let Some(detailed) = detailed {
-            return Ok((Grader { set: builder.finish()?, detailed }, (number, request)));
+            return Ok((
+                Grader { set: builder.finish()?, detail: Detail::full_if(detailed) },
+                (number, request),
+            ));
         }
         if has_submissions {
             return Err(Fault::Invalid(number, "submissions came before end_of_tests".into()));
@@ -146,14 +152,13 @@ async fn read_tests(
     Err(Fault::Invalid(last + 1, "the call ended, expected end_of_tests".into()))
 }
 
-fn solve_tests(mut run: Run, limits: Limits) -> impl FnMut(&mut Slice) -> Option<Solved> {
+fn solve_tests(mut run: Run, strictness: Strictness) -> impl FnMut(&mut Slice) -> Option<Solved> {
     let mut solved = Solved::new();
     move |slice| {
         let finished = run.work_through(|message| {
             let mut case = Case::default();
-            let test = guarded(|| {
-                case::read(message, limits, &mut case).and_then(|()| Test::solve(&case, limits))
-            });
+            let test =
+                case.solve(strictness, |case| case::read(message, strictness, case), Test::new);
             solved.push(test.map_err(|error| (test_name(&case.id), error)));
             slice.lasts(message.len())
         });
@@ -194,7 +199,7 @@ struct Marked {
 
 struct Grader {
     set: TestSet,
-    detailed: bool,
+    detail: Detail,
 }
 
 impl Grader {
@@ -202,7 +207,7 @@ impl Grader {
     fn mark(&self, message: &[u8], earlier: Option<Marked>) -> Marked {
         let (earlier_id, mut sheet) = match earlier {
             Some(Marked { id, sheet }) => (Some(id), sheet),
-            None => (None, Sheet::new(&self.set, self.detailed)),
+            None => (None, Sheet::new(&self.set, self.detail)),
         };
         let mut id = Cow::default();
         let read = guarded(|| {

@@ -8,10 +8,10 @@ use super::engine::Turns;
 use super::evaluate::answer;
 use super::fault::Fault;
 use super::tally::Tally;
+use crate::grading::Solved;
 use crate::limits::MAX_PAGE_SIZE;
-use crate::problems::{Input, Limits};
-use crate::wire::protobuf::explain::write_trace;
-use crate::wire::protobuf::{Fields, Undecodable, Writer};
+use crate::problems::Strictness;
+use crate::wire::protobuf::{Fields, Undecodable, Writer, result};
 use crate::wire::tags::{self, ExplainRequest, ExplainResponse};
 
 // A `Solve` is an `Explain` without the steps.
@@ -22,14 +22,14 @@ const _: () = assert!(
 );
 
 /// A request this small skips the pool's queue. It is mostly solved in less time than a hand-off
-/// takes, and at worst holds up an I/O thread for under a millisecond.
+/// takes, and at worst holds up an I/O thread for about a millisecond.
 const INLINE_BYTES: usize = 1 << 10;
 const DEFAULT_PAGE_SIZE: usize = 100;
 
 /// Answers a `SolveRequest`.
 pub async fn solve(turns: Turns, request: Bytes) -> Result<Vec<u8>, Fault> {
     let (inline, observer) = (request.len() <= INLINE_BYTES, turns.clone());
-    let work = move || Ok(Request::read(&request)?.answer(&observer, |_| {})?.into_vec());
+    let work = move || Ok(Request::read(&request)?.answer(&observer, &mut |_| {})?.into_vec());
     if inline { work() } else { turns.start_whole(work).await.map_err(|_| Fault::Lost)? }
 }
 
@@ -42,16 +42,12 @@ pub async fn explain(turns: Turns, request: Bytes) -> Result<Vec<u8>, Fault> {
             0 => DEFAULT_PAGE_SIZE,
             size => size.min(MAX_PAGE_SIZE),
         };
-        let (first, mut page) = (request.first_step as usize, None);
-        let next = first.saturating_add(size);
-        let mut out = request.answer(&observer, |input| page = Some(input.trace(first..next)))?;
-        let page = page.ok_or(Fault::Lost)?;
-        out.uint(ExplainResponse::TOTAL_STEPS, page.total_steps as u64);
-        if next < page.total_steps {
-            out.uint(ExplainResponse::NEXT_STEP, next as u64);
-        }
-        write_trace(&mut out, &page.trace);
-        Ok(out.into_vec())
+        let (first, mut page) = (request.first_step as usize, Writer::default());
+        let steps = first..first.saturating_add(size);
+        let mut write_page =
+            |solved: &Solved| result::write_page(&mut page, solved.input, steps.clone());
+        let result = request.answer(&observer, &mut write_page)?;
+        Ok([result.into_vec(), page.into_vec()].concat())
     };
     turns.start_whole(work).await.map_err(|_| Fault::Lost)?
 }
@@ -59,7 +55,7 @@ pub async fn explain(turns: Turns, request: Bytes) -> Result<Vec<u8>, Fault> {
 #[derive(Default)]
 struct Request<'a> {
     case: Cow<'a, [u8]>,
-    limits: Limits,
+    strictness: Strictness,
     first_step: u32,
     page_size: u32,
 }
@@ -74,7 +70,7 @@ impl<'a> Request<'a> {
         while let Some(field) = fields.read()? {
             match field.tag {
                 ExplainRequest::TEST_CASE => field.merge_into(&mut request.case)?,
-                ExplainRequest::STRICT => request.limits = Limits::strict(field.flag()?),
+                ExplainRequest::STRICT => request.strictness = Strictness::strict_if(field.flag()?),
                 ExplainRequest::FIRST_STEP => request.first_step = field.uint32()?,
                 ExplainRequest::PAGE_SIZE => request.page_size = field.uint32()?,
                 _ => {}
@@ -84,11 +80,11 @@ impl<'a> Request<'a> {
     }
 
     /// A response that holds the case's result.
-    fn answer(&self, observer: &Turns, inspect: impl FnOnce(&Input<'_>)) -> Result<Writer, Fault> {
+    fn answer(&self, observer: &Turns, inspect: &mut dyn FnMut(&Solved)) -> Result<Writer, Fault> {
         let (mut out, mut tally, mut outcome) =
             (Writer::with_capacity(256), Tally::default(), Ok(()));
         out.message(ExplainResponse::RESULT, |out| {
-            outcome = answer(out, &mut tally, &self.case, 0, self.limits, inspect);
+            outcome = answer(out, &mut tally, &self.case, 0, self.strictness, Some(inspect));
         });
         observer.observe(&tally);
         outcome.map(|()| out).map_err(Fault::Case)

@@ -4,18 +4,18 @@ use std::fmt::Display;
 
 /// Whose limits an input is held to.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Limits {
+pub enum Strictness {
     /// Anything that the worker can answer.
     #[default]
-    Worker,
+    Wide,
     /// Only what the statement allows: `strict`.
-    Statement,
+    Strict,
 }
 
-impl Limits {
-    /// The limits that a `strict` flag asks for.
-    pub fn strict(strict: bool) -> Self {
-        if strict { Self::Statement } else { Self::Worker }
+impl Strictness {
+    /// What the schema's or the command line's `strict` flag asks for.
+    pub(crate) fn strict_if(strict: bool) -> Self {
+        if strict { Self::Strict } else { Self::Wide }
     }
 }
 
@@ -53,23 +53,23 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub(super) fn under(self, limits: Limits) -> Rule {
-        let (min, max) = match limits {
-            Limits::Worker => self.worker,
-            Limits::Statement => self.statement,
+    pub(super) fn under(self, strictness: Strictness) -> Rule {
+        let (min, max) = match strictness {
+            Strictness::Wide => self.worker,
+            Strictness::Strict => self.statement,
         };
-        Rule { name: self.name, min, max, limit: Some((limits, self.worker.0)) }
+        Rule { name: self.name, min, max, limit: Some((strictness, self.worker.0)) }
     }
 }
 
 /// The range that a value must lie in.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Rule {
+pub struct Rule {
     name: &'static str,
     pub min: u32,
     pub max: u32,
     /// For a limit: whose it is, and the least value that makes sense at all.
-    limit: Option<(Limits, u32)>,
+    limit: Option<(Strictness, u32)>,
 }
 
 impl Rule {
@@ -93,8 +93,8 @@ impl Rule {
         let Self { name, min, max, limit } = self;
         let cause = format!("{name} is {value}, expected {min} to {max}");
         match limit.filter(|&(_, least)| value >= i64::from(least)) {
-            Some((Limits::Worker, _)) => InputError::Limit(cause),
-            Some((Limits::Statement, _)) => InputError::Limit(cause + " (the statement's limit)"),
+            Some((Strictness::Wide, _)) => InputError::Limit(cause),
+            Some((Strictness::Strict, _)) => InputError::Limit(cause + " (the statement's limit)"),
             None => InputError::Invalid(cause),
         }
     }

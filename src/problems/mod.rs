@@ -1,18 +1,14 @@
-//! The three problems: validate, solve, compare, trace and generate. Pure code, with no I/O.
+//! The problems. Pure code, with no I/O.
 //!
-//! Each problem is a folder that implements [`Problem`]; [`Kind`], [`Input`] and [`Answer`]
-//! stand for any of them. A solver takes a type that only validation can build, and cannot fail.
+//! Each problem is a folder that owns its parameters, validation, solver, comparison, steps and
+//! generator. [`Kind`], [`Input`] and [`Answer`] stand for any of them. A solver takes a type that
+//! only validation can build, and cannot fail.
 //!
 //! ```
-//! use gridjudge::problems::{Limits, Problem, ball::{self, Ball}};
+//! use gridjudge::problems::{Answer, Strictness, ball};
 //!
-//! let raw = ball::Raw {
-//!     n: 2, m: 2, x: 0, y: 0,
-//!     directions: vec![2, 0].into(),
-//!     distances: vec![1, 1].into(),
-//! };
-//! let input = Ball::validate(&raw, Limits::Statement)?;
-//! assert_eq!(Ball::solve(&input), 4);
+//! let values = ball::values(2, 2, 0, 0, &[[2, 1], [0, 1]]);
+//! assert_eq!(values.validate(Strictness::Strict)?.solve(), Answer::Ball(4));
 //! # Ok::<(), gridjudge::problems::InputError>(())
 //! ```
 
@@ -22,17 +18,23 @@ pub mod frame;
 
 mod bounds;
 mod column;
+mod grammar;
+mod list;
+mod parameters;
 mod problem;
 mod registry;
 mod rng;
 mod suite;
 mod table;
+pub(crate) mod text_form;
 
-pub use bounds::{Bounds, InputError, Limits};
-pub use column::Column;
-pub(crate) use column::ascii_within;
-pub use problem::{Family, Page, Parameters, Problem, Spec};
-pub use registry::{Answer, Input, Kind, Raw, Trace};
-pub use rng::Rng;
+pub use bounds::{Bounds, InputError, Strictness};
+pub(crate) use column::{Column, ascii_within};
+pub(crate) use list::List;
+pub use parameters::Parameters;
+pub(crate) use problem::{AnswerWriter, Problem};
+pub use problem::{Family, Spec, TableSpec, Values};
+pub use registry::{Answer, Input, Kind};
+pub(crate) use registry::{Registered, Unchecked, for_any, with_problems};
 pub use suite::{DEFAULT_GENERATED, GenerateError, GeneratedCase, MAX_GENERATED, generate};
 pub use table::Table;

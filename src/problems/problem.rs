@@ -3,11 +3,9 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use sha2::{Digest, Sha256};
-
-use super::bounds::{Bounds, InputError, Limits};
+use super::bounds::{Bounds, InputError, Strictness};
+use super::parameters::Parameters;
 use super::rng::Rng;
-use super::table::Table;
 
 /// One problem.
 pub trait Problem {
@@ -15,39 +13,68 @@ pub trait Problem {
     const SPEC: Spec;
 
     /// An input as a caller sent it.
-    type Raw<'a>;
+    type Unchecked<'a>;
     /// An input that passed validation.
     type Input<'a>;
     /// The right answer.
     type Answer;
     /// What a contestant's output is read as.
-    type Printed;
+    type Claim;
     /// Some of the steps that lead to the answer.
     type Trace;
 
-    /// Views the statement's parameters as an input.
-    fn read(parameters: &Parameters) -> Result<Self::Raw<'_>, InputError>;
+    /// Views the statement's parameters, which are all there, as an input.
+    fn view(parameters: &Parameters) -> Result<Self::Unchecked<'_>, InputError>;
 
     /// Checks the whole input, even if its answer is settled early.
-    fn validate<'a>(raw: &Self::Raw<'a>, limits: Limits) -> Result<Self::Input<'a>, InputError>;
+    fn validate<'a>(
+        unchecked: &Self::Unchecked<'a>,
+        strictness: Strictness,
+    ) -> Result<Self::Input<'a>, InputError>;
 
-    /// The inverse of [`read`](Self::read): the same however the input was sent.
+    /// The inverse of [`view`](Self::view): the same however the input was sent.
     fn parameters(input: &Self::Input<'_>) -> Parameters;
 
     /// Computes the answer.
     fn solve(input: &Self::Input<'_>) -> Self::Answer;
 
+    /// Gives the answer as the statement's `solution` returns it.
+    fn write_answer(answer: &Self::Answer, out: &mut impl AnswerWriter);
+
+    /// The bytes that an answer takes while a test set keeps it.
+    fn answer_bytes(answer: &Self::Answer) -> usize {
+        size_of_val(answer)
+    }
+
+    /// Whether a program that prints this answer may print nothing at all.
+    fn may_be_blank(_answer: &Self::Answer) -> bool {
+        false
+    }
+
+    /// Reads an output that is neither blank nor padded, or says why it is malformed.
+    fn read_output(text: &str) -> Result<Self::Claim, String>;
+
     /// Whether an output is the answer.
-    fn matches(answer: &Self::Answer, printed: &Self::Printed) -> bool;
+    fn matches(answer: &Self::Answer, claim: &Self::Claim) -> bool;
 
     /// Says how an output that does not match differs from the answer.
-    fn difference(answer: &Self::Answer, printed: &Self::Printed) -> impl Display;
+    fn difference(answer: &Self::Answer, claim: &Self::Claim) -> impl Display;
 
     /// Records those of `steps` that exist.
     fn trace(input: &Self::Input<'_>, steps: Range<usize>) -> Page<Self::Trace>;
 }
 
-/// The facts about a problem that do not depend on its types.
+/// Puts an answer into some form, such as JSON or plain text.
+pub trait AnswerWriter {
+    /// An answer that is one integer.
+    fn integer(&mut self, value: u64);
+
+    /// An answer that is rows of integers.
+    fn rows<T: Copy + Into<u32>>(&mut self, rows: impl Iterator<Item = impl AsRef<[T]>>);
+}
+
+/// The facts about a problem that do not depend on its types. Its JSON and text forms follow from
+/// its parameters.
 #[derive(Debug)]
 pub struct Spec {
     /// Its name in JSON and on the command line.
@@ -56,8 +83,8 @@ pub struct Spec {
     pub number: u32,
     /// The names of its integer parameters.
     pub numbers: &'static [&'static str],
-    /// The names of its table parameters. The last is the list that tells the problem.
-    pub tables: &'static [&'static str],
+    /// Its table parameters.
+    pub tables: &'static [TableSpec],
     /// The bounds on its inputs.
     pub bounds: &'static [Bounds],
     /// Its families of generated tests.
@@ -66,40 +93,30 @@ pub struct Spec {
     pub work: fn(&Parameters) -> u128,
 }
 
+/// A parameter that is rows of integers.
+#[derive(Debug)]
+pub struct TableSpec {
+    /// Its name.
+    pub name: &'static str,
+    /// The length of each row, unless every input chooses its own.
+    pub width: Option<usize>,
+}
+
 impl Spec {
     /// The names of its families, as a list in words.
-    pub fn family_names(&self) -> String {
+    pub(crate) fn family_names(&self) -> String {
         self.families.iter().map(|family| family.name).collect::<Vec<_>>().join(", ")
     }
 
-    /// The name of the list of commands, queries or operations.
-    pub fn list(&self) -> &'static str {
-        self.tables[self.tables.len() - 1]
+    /// The names of all its parameters.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.numbers.iter().copied().chain(self.tables.iter().map(|table| table.name))
     }
-}
 
-/// An input in the statement's own shape, in the order of its [`Spec`]'s names. Places that the
-/// problem does not name stay at their defaults.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Parameters {
-    /// The integer parameters.
-    pub numbers: [i64; 4],
-    /// The table parameters.
-    pub tables: [Table; 2],
-}
-
-impl Parameters {
-    /// A hash that only equal inputs of one problem share. Stored test set digests are built
-    /// from it, so it must never change.
-    pub fn fingerprint(&self) -> [u8; 32] {
-        let mut hash = Sha256::new();
-        let mut add = |values: &[i64]| values.iter().for_each(|v| hash.update(v.to_le_bytes()));
-        add(&self.numbers);
-        for table in &self.tables {
-            add(&[table.height() as i64, table.width() as i64]);
-            add(table.cells());
-        }
-        hash.finalize().into()
+    /// The name of its last parameter, which is the first sign that a case is of this problem.
+    pub(crate) fn last_key(&self) -> &'static str {
+        let table = self.tables.last().map(|table| table.name);
+        table.or(self.numbers.last().copied()).unwrap_or_default()
     }
 }
 
@@ -110,8 +127,15 @@ pub struct Family {
     pub name: &'static str,
     /// How many cases of a default set it makes.
     pub share: usize,
-    /// Makes the family's case number `variant`, which is valid under [`Limits::Statement`].
-    pub make: fn(rng: &mut Rng, variant: usize) -> Parameters,
+    /// Makes the family's case number `variant`, which is valid under [`Strictness::Strict`].
+    pub(super) make: fn(rng: &mut Rng, variant: usize) -> Parameters,
+}
+
+/// An input as plain values, not yet validated. Each problem's `values` function makes one.
+#[derive(Debug, Clone)]
+pub struct Values {
+    pub(super) spec: &'static Spec,
+    pub(crate) parameters: Parameters,
 }
 
 /// Some consecutive steps of a case.
@@ -121,10 +145,4 @@ pub struct Page<T> {
     pub total_steps: usize,
     /// The steps asked for, and the state before them.
     pub trace: T,
-}
-
-impl<T> Page<T> {
-    pub(super) fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Page<U> {
-        Page { total_steps: self.total_steps, trace: wrap(self.trace) }
-    }
 }

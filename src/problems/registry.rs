@@ -1,95 +1,144 @@
 //! The one place that lists the problems, and the types that stand for any of them.
 
 use std::fmt;
-use std::ops::Range;
 
-use super::apps::{self, Apps};
-use super::ball::{self, Ball};
-use super::bounds::{InputError, Limits};
-use super::frame::{self, Frame};
-use super::problem::{Page, Parameters, Problem, Spec};
+use super::bounds::{InputError, Strictness};
+use super::parameters::Parameters;
+use super::problem::{AnswerWriter, Problem, Spec, Values};
 
-macro_rules! register {
-    ($($problem:ident($raw:ty, $input:ty)),+ $(,)?) => {
+/// Calls the macro `$then` with every problem's module and type, and then with `$rest`.
+macro_rules! with_problems {
+    ([$($then:tt)+] $($rest:tt)*) => {
+        $($then)+! {
+            [
+                apps::Apps,
+                ball::Ball,
+                frame::Frame,
+            ]
+            $($rest)*
+        }
+    };
+}
+
+/// A `match` on a [`Kind`], an [`Input`] or an [`Answer`] whose arms are all the same, but for the
+/// problem's type. So the compiler demands of every problem whatever the arm uses.
+///
+/// ```text
+/// for_any!(kind as Kind<P> => P::SPEC.name)
+/// for_any!(input as Input<P>(input) => P::parameters(input))
+/// ```
+macro_rules! for_any {
+    ([$($module:ident::$problem:ident,)+] $value:ident as Kind<$P:ident> => $arm:expr) => {
+        match $value {
+            $($crate::problems::Kind::$problem => {
+                type $P = $crate::problems::$module::$problem;
+                $arm
+            })+
+        }
+    };
+    (
+        [$($module:ident::$problem:ident,)+]
+        $value:ident as $any:ident<$P:ident>($inner:pat) => $arm:expr
+    ) => {
+        match $value {
+            $($crate::problems::$any::$problem($inner) => {
+                type $P = $crate::problems::$module::$problem;
+                $arm
+            })+
+        }
+    };
+    ($value:ident $($rest:tt)+) => {
+        $crate::problems::with_problems!([$crate::problems::for_any] $value $($rest)+)
+    };
+}
+
+pub(crate) use {for_any, with_problems};
+
+/// A problem's place in the types that stand for any.
+pub(crate) trait Registered: Problem {
+    const KIND: Kind;
+
+    fn wrap(unchecked: Self::Unchecked<'_>) -> Unchecked<'_>;
+
+    fn unwrap_mut<'r, 'a>(any: &'r mut Unchecked<'a>) -> Option<&'r mut Self::Unchecked<'a>>;
+}
+
+macro_rules! declare {
+    ([$($module:ident::$problem:ident,)+]) => {
         /// Names a problem.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         pub enum Kind {
-            $(#[doc = concat!("See [`", stringify!($problem), "`].")] $problem,)+
+            $(#[doc = concat!("The ", stringify!($module), " problem.")] $problem,)+
         }
 
-        register!(@any "An input to any problem, as a caller sent it." Raw<'a>: $($problem $raw),+);
-        register!(@any "A valid input to any problem." Input<'a>: $($problem $input),+);
-        register!(@any "The answer to any problem." Answer: $($problem <$problem as Problem>::Answer),+);
-        register!(@any "Steps of any problem." Trace: $($problem <$problem as Problem>::Trace),+);
+        // The borrowed types are named by module, as an associated type would make `'a` invariant.
+        /// An input to any problem, as a caller sent it.
+        #[derive(Debug, Clone)]
+        pub(crate) enum Unchecked<'a> {
+            $($problem(super::$module::Unchecked<'a>),)+
+        }
+
+        /// A valid input to any problem.
+        #[derive(Debug, Clone)]
+        pub enum Input<'a> {
+            $(
+                #[doc = concat!("To the ", stringify!($module), " problem.")]
+                $problem(super::$module::Input<'a>),
+            )+
+        }
+
+        /// The answer to any problem. It displays as a contestant may print it.
+        #[derive(Debug, Clone, PartialEq, Eq)]
+        pub enum Answer {
+            $(
+                #[doc = concat!("To the ", stringify!($module), " problem.")]
+                $problem(<super::$module::$problem as Problem>::Answer),
+            )+
+        }
+
+        $(impl Registered for super::$module::$problem {
+            const KIND: Kind = Kind::$problem;
+
+            #[inline(always)]
+            fn wrap(unchecked: Self::Unchecked<'_>) -> Unchecked<'_> {
+                Unchecked::$problem(unchecked)
+            }
+
+            #[inline(always)]
+            fn unwrap_mut<'r, 'a>(any: &'r mut Unchecked<'a>) -> Option<&'r mut Self::Unchecked<'a>> {
+                if let Unchecked::$problem(unchecked) = any { Some(unchecked) } else { None }
+            }
+        })+
 
         impl Kind {
             /// Every problem.
             pub const ALL: [Self; [$(Self::$problem),+].len()] = [$(Self::$problem),+];
-
-            /// The problem's names, bounds and test families.
-            pub const fn spec(self) -> &'static Spec {
-                match self { $(Self::$problem => &$problem::SPEC,)+ }
-            }
-
-            /// See [`Problem::read`].
-            pub fn read(self, parameters: &Parameters) -> Result<Raw<'_>, InputError> {
-                match self { $(Self::$problem => $problem::read(parameters).map(Raw::$problem),)+ }
-            }
         }
 
-        impl<'a> Raw<'a> {
-            /// See [`Problem::validate`].
+        impl<'a> Unchecked<'a> {
             #[inline(always)]
-            pub fn validate(&self, limits: Limits) -> Result<Input<'a>, InputError> {
+            pub fn validate(&self, strictness: Strictness) -> Result<Input<'a>, InputError> {
                 match self {
-                    $(Self::$problem(raw) => $problem::validate(raw, limits).map(Input::$problem),)+
+                    $(Self::$problem(unchecked) => {
+                        super::$module::$problem::validate(unchecked, strictness).map(Input::$problem)
+                    })+
                 }
             }
         }
 
         impl Input<'_> {
-            /// The input's problem.
-            pub fn kind(&self) -> Kind {
-                match self { $(Self::$problem(_) => Kind::$problem,)+ }
-            }
-
-            /// See [`Problem::parameters`].
-            pub fn parameters(&self) -> Parameters {
-                match self { $(Self::$problem(input) => $problem::parameters(input),)+ }
-            }
-
-            /// See [`Problem::solve`].
+            /// Computes the answer.
             #[inline(always)]
             pub fn solve(&self) -> Answer {
-                match self { $(Self::$problem(input) => Answer::$problem($problem::solve(input)),)+ }
-            }
-
-            /// See [`Problem::trace`].
-            pub fn trace(&self, steps: Range<usize>) -> Page<Trace> {
                 match self {
-                    $(Self::$problem(input) => $problem::trace(input, steps).map(Trace::$problem),)+
+                    $(Self::$problem(input) => Answer::$problem(super::$module::$problem::solve(input)),)+
                 }
             }
         }
     };
-    (@any $doc:literal $name:ident $(<$life:lifetime>)?: $($problem:ident $part:ty),+) => {
-        #[doc = $doc]
-        #[derive(Debug, Clone)]
-        pub enum $name $(<$life>)? {
-            $(
-                #[doc = concat!("For [`", stringify!($problem), "`].")]
-                $problem($part),
-            )+
-        }
-    };
 }
 
-// The borrowed types are spelled out because an associated type would make `'a` invariant.
-register! {
-    Apps(apps::Raw<'a>, apps::Input<'a>),
-    Ball(ball::Raw<'a>, ball::Input<'a>),
-    Frame(frame::Raw<'a>, frame::Input),
-}
+with_problems!([declare]);
 
 impl Kind {
     /// Finds a problem by its name or its number on Programmers.
@@ -97,10 +146,62 @@ impl Kind {
         let named = |spec: &Spec| spec.name == name || name.parse() == Ok(spec.number);
         Self::ALL.into_iter().find(|kind| named(kind.spec()))
     }
+
+    /// The problem's names, bounds and test families.
+    pub const fn spec(self) -> &'static Spec {
+        for_any!(self as Kind<P> => &P::SPEC)
+    }
+
+    /// Views this problem's parameters as an input.
+    #[inline(always)]
+    pub(crate) fn view(self, parameters: &Parameters) -> Result<Unchecked<'_>, InputError> {
+        for_any!(self as Kind<P> => P::view(parameters).map(P::wrap))
+    }
 }
 
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.spec().name)
+    }
+}
+
+impl Values {
+    /// Their problem.
+    pub fn kind(&self) -> Kind {
+        Kind::find(self.spec.name).expect("every problem is registered")
+    }
+
+    /// Their parameters.
+    pub fn parameters(&self) -> &Parameters {
+        &self.parameters
+    }
+
+    /// Checks them, so that they can be solved.
+    pub fn validate(&self, strictness: Strictness) -> Result<Input<'_>, InputError> {
+        self.kind().view(&self.parameters)?.validate(strictness)
+    }
+}
+
+impl Input<'_> {
+    /// The input's problem.
+    pub fn kind(&self) -> Kind {
+        for_any!(self as Input<P>(_) => P::KIND)
+    }
+
+    /// The input in the statement's shape, which is the same however it was sent.
+    pub fn values(&self) -> Values {
+        for_any!(self as Input<P>(input) => Values { spec: &P::SPEC, parameters: P::parameters(input) })
+    }
+}
+
+impl Answer {
+    #[inline(always)]
+    pub(crate) fn write(&self, out: &mut impl AnswerWriter) {
+        for_any!(self as Answer<P>(answer) => P::write_answer(answer, out))
+    }
+
+    /// The bytes that it takes while a test set keeps it.
+    pub(crate) fn size(&self) -> usize {
+        for_any!(self as Answer<P>(answer) => P::answer_bytes(answer))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::problem::{Family, Parameters};
+use super::parameters::Parameters;
+use super::problem::{Family, Values};
 use super::registry::Kind;
 use super::rng::Rng;
 
@@ -31,7 +32,7 @@ pub struct GeneratedCase {
     /// What its whole group is worth.
     pub points: u32,
     /// Its input, which is valid under the statement's limits.
-    pub parameters: Parameters,
+    pub values: Values,
 }
 
 /// Why a test set cannot be generated.
@@ -102,7 +103,7 @@ pub fn generate(
         id: format!("{kind}-{number:0digits$}-{}", recipe.family.name),
         group: format!("{kind}-{}", recipe.family.name),
         points: points[index],
-        parameters: recipe.make(),
+        values: Values { spec, parameters: recipe.make() },
     }))
 }
 

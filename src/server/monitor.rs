@@ -4,9 +4,9 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use http::{HeaderValue, Request, Response, StatusCode, header};
-use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use hyper_util::server::conn::auto;
 use tokio::task::JoinSet;
 
 use super::gate::Gate;
@@ -15,15 +15,18 @@ use super::metrics::Gauges;
 
 /// Serves until it is dropped.
 pub(super) async fn serve(mut listener: Listener, gate: Arc<Gate>) {
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(GREETING);
     let mut connections = JoinSet::new();
     loop {
         let ((socket, _), gate) = (listener.accept().await, Arc::clone(&gate));
         let service = service_fn(move |request: Request<_>| {
             std::future::ready(Ok::<_, Infallible>(respond(request.uri().path(), &gate)))
         });
-        connections.spawn(http.serve_connection(TokioIo::new(socket), service));
+        // A probe takes a moment, so no connection needs to last. HAProxy may probe over HTTP/2.
+        connections.spawn(tokio::time::timeout(GREETING, async {
+            let mut http = auto::Builder::new(TokioExecutor::new());
+            http.http1().keep_alive(false);
+            http.serve_connection(TokioIo::new(socket), service).await
+        }));
         while connections.try_join_next().is_some() {}
     }
 }

@@ -5,9 +5,9 @@ use tonic::Status;
 use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct RawCodec;
+pub(crate) struct BytesCodec;
 
-impl Codec for RawCodec {
+impl Codec for BytesCodec {
     type Encode = Bytes;
     type Decode = Bytes;
     type Encoder = Self;
@@ -22,7 +22,7 @@ impl Codec for RawCodec {
     }
 }
 
-impl Encoder for RawCodec {
+impl Encoder for BytesCodec {
     type Item = Bytes;
     type Error = Status;
 
@@ -32,7 +32,7 @@ impl Encoder for RawCodec {
     }
 }
 
-impl Decoder for RawCodec {
+impl Decoder for BytesCodec {
     type Item = Bytes;
     type Error = Status;
 

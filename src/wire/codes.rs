@@ -1,8 +1,9 @@
 //! The schema's enums and small messages, to and from ours.
 
 use super::pb::{self, output::Value};
+use super::protobuf::Typed;
 use crate::grading::{CaseError, ErrorCode, Output, Verdict};
-use crate::problems::Kind;
+use crate::problems::{Kind, for_any};
 
 macro_rules! same_variants {
     ($ours:ident, $theirs:ident: $($variant:ident),+) => {
@@ -24,9 +25,22 @@ macro_rules! same_variants {
     };
 }
 
-same_variants!(Kind, Problem: Apps, Ball, Frame);
 same_variants!(ErrorCode, ErrorCode: InvalidInput, LimitExceeded, WrongExpected, Internal);
 same_variants!(Verdict, Verdict: Accepted, WrongAnswer, MalformedOutput, MissingOutput, FailedRun);
+
+impl From<Kind> for pb::Problem {
+    #[inline]
+    fn from(kind: Kind) -> Self {
+        for_any!(kind as Kind<P> => P::CODE)
+    }
+}
+
+impl pb::Problem {
+    /// The library's own type for this value, unless it is unspecified.
+    pub fn known(self) -> Option<Kind> {
+        Kind::ALL.into_iter().find(|&kind| Self::from(kind) == self)
+    }
+}
 
 impl From<Output<'_>> for pb::Output {
     fn from(output: Output<'_>) -> Self {
@@ -55,5 +69,12 @@ impl From<pb::Output> for Output<'_> {
 impl From<CaseError> for pb::CaseError {
     fn from(CaseError { code, message }: CaseError) -> Self {
         Self { message, code: pb::ErrorCode::from(code).into() }
+    }
+}
+
+impl From<pb::CaseError> for CaseError {
+    /// A code that is not known is taken for a fault of the worker's.
+    fn from(error: pb::CaseError) -> Self {
+        Self { code: error.code().known().unwrap_or(ErrorCode::Internal), message: error.message }
     }
 }

@@ -1,4 +1,4 @@
-//! Protobuf and JSON, to and from the types of [`problems`](crate::problems) and
+//! Protobuf, JSON and text, to and from the types of [`problems`](crate::problems) and
 //! [`grading`](crate::grading).
 //!
 //! Moving a case costs more than solving it, so requests are not decoded into the generated
@@ -8,8 +8,9 @@ mod codec;
 mod codes;
 pub(crate) mod json;
 pub(crate) mod protobuf;
+pub(crate) mod text;
 
-pub(crate) use codec::RawCodec;
+pub(crate) use codec::BytesCodec;
 
 /// The schema's messages, and a plain tonic client for it.
 #[allow(missing_docs, clippy::all, reason = "generated code")]
@@ -24,7 +25,7 @@ pub(crate) mod tags {
 }
 
 /// The schema as an encoded `FileDescriptorSet`.
-pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+pub(crate) const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
 /// The trailer in which a failed `Grade` call gives the position of the test at fault.
 pub const TEST_INDEX_TRAILER: &str = "gridjudge-test-index";

@@ -1,10 +1,10 @@
 //! `gridjudge explain`.
 
-use gridjudge::problems::Rng;
 use serde_json::json;
 
 use crate::support::arbitrary::{apps, ball, frame, samples};
 use crate::support::command::{Folder, finish, gridjudge};
+use crate::support::rng::Rng;
 
 #[track_caller]
 fn assert_shows(drawing: &str, parts: &[&str]) {

@@ -201,8 +201,14 @@ fn a_withdrawn_test_and_its_outputs_do_not_count() {
 fn digests_are_those_of_format_version_1() {
     for (file, digest) in [
         ("examples/tests", "c06168170adaf09598afa263408619258b5049e334b17e8e73b5e695a4274115"),
-        ("tests/cases/official", "d81d866653e925d3bd7be0d2e999cc88c8167771cbcf7302cdf2c7e2d22a76b8"),
-        ("tests/cases/writeups", "12ac2779db1c79b3700c9e114d9d27c9e1bdf568004642e53a20f6595d1a396a"),
+        (
+            "tests/cases/official",
+            "d81d866653e925d3bd7be0d2e999cc88c8167771cbcf7302cdf2c7e2d22a76b8",
+        ),
+        (
+            "tests/cases/writeups",
+            "12ac2779db1c79b3700c9e114d9d27c9e1bdf568004642e53a20f6595d1a396a",
+        ),
         ("tests/cases/wide", "2f8ed8976936b6214e9c30d9873ddb9046c3fbee942830cbae13fcff4bf26576"),
     ] {
         let run = gridjudge(&format!("grade --wide --tests {file}.jsonl -"), r#"{"outputs": {}}"#);

@@ -10,3 +10,4 @@ mod output_files;
 mod outputs;
 #[path = "../support/mod.rs"]
 mod support;
+mod text_cases;

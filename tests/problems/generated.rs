@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use gridjudge::problems::{DEFAULT_GENERATED, Kind, Limits, generate};
+use gridjudge::problems::{DEFAULT_GENERATED, Kind, Strictness, generate};
 
 use crate::mistakes::solutions;
 use crate::support::case::{Answer, Case};
@@ -12,12 +12,12 @@ const CATCHES: usize = 3;
 
 fn set(kind: Kind, families: &[&str], count: usize, seed: u64) -> Vec<(Case, Answer)> {
     let cases: Vec<_> = generate(kind, families, count, seed).unwrap().collect();
-    let inputs: HashSet<_> = cases.iter().map(|case| &case.parameters).collect();
+    let inputs: HashSet<_> = cases.iter().map(|case| case.values.parameters()).collect();
     assert_eq!((cases.len(), inputs.len()), (count, count));
-    assert!(cases.is_sorted_by_key(|case| (kind.spec().work)(&case.parameters)));
+    assert!(cases.is_sorted_by_key(|case| (kind.spec().work)(case.values.parameters())));
     let solved = cases.iter().map(|generated| {
-        let case = Case::from_parameters(kind, &generated.parameters);
-        let answer = case.solve(Limits::Statement);
+        let case = Case::from_values(&generated.values);
+        let answer = case.solve(Strictness::Strict);
         (case, answer.unwrap_or_else(|error| panic!("{}, seed {seed}: {error}", generated.id)))
     });
     solved.collect()
@@ -180,6 +180,6 @@ fn the_statements_apps_groups_keep_their_promises() {
             unreachable!()
         };
         let roomy = Case::Apps { board: framed(&board), commands };
-        assert_eq!(roomy.solve(Limits::Worker), Ok(Answer::Rows(framed(&after))));
+        assert_eq!(roomy.solve(Strictness::Wide), Ok(Answer::Rows(framed(&after))));
     }
 }

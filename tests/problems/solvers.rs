@@ -1,6 +1,6 @@
 //! Each solver gives its oracle's answer, from the smallest inputs to the worker's limits.
 
-use gridjudge::problems::Limits;
+use gridjudge::problems::Strictness;
 use proptest::prelude::*;
 
 use crate::support::arbitrary::{apps, ball, frame, samples, seeded};
@@ -10,7 +10,7 @@ use crate::support::oracle;
 const BILLION: i64 = 1_000_000_000;
 
 fn agrees(case: &Case) -> Result<(), TestCaseError> {
-    prop_assert_eq!(case.solve(Limits::Worker), Ok(oracle::answer(case)));
+    prop_assert_eq!(case.solve(Strictness::Wide), Ok(oracle::answer(case)));
     Ok(())
 }
 
@@ -18,7 +18,7 @@ fn agrees(case: &Case) -> Result<(), TestCaseError> {
 fn the_oracles_and_the_solvers_give_the_known_answers() {
     for known in known_cases() {
         assert_eq!(oracle::answer(&known.case), known.result, "oracle on {}", known.id);
-        assert_eq!(known.case.solve(Limits::Worker), Ok(known.result), "{}", known.id);
+        assert_eq!(known.case.solve(Strictness::Wide), Ok(known.result), "{}", known.id);
     }
 }
 
@@ -63,7 +63,7 @@ fn ball_at_the_limits() {
     // Each four queries sweep 1,000 more rows and 400 more columns into the corner.
     let queries = [[2, 1_007], [0, 401], [3, 7], [1, 1]].repeat(500_000);
     let case = Case::Ball { n: BILLION, m: BILLION, x: 7, y: 1, queries };
-    assert_eq!(case.solve(Limits::Worker), Ok(Answer::Count(500_000_008 * 200_000_002)));
+    assert_eq!(case.solve(Strictness::Wide), Ok(Answer::Count(500_000_008 * 200_000_002)));
 }
 
 #[test]

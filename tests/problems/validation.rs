@@ -1,7 +1,7 @@
 //! What is refused, and in which words.
 
 use gridjudge::problems::InputError::{Invalid, Limit};
-use gridjudge::problems::Limits;
+use gridjudge::problems::Strictness;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
@@ -20,7 +20,7 @@ fn is_accepted_exactly_if_all_apps_are_squares(board: Rows) -> Result<(), TestCa
         && apps.iter().all(|app| !apps.iter().any(|other| other.overlaps(*app)))
         && painted(&board, &apps) == board;
     let case = Case::Apps { board, commands: Vec::new() };
-    prop_assert_eq!(case.solve(Limits::Worker).is_ok(), squares, "{:?}", case);
+    prop_assert_eq!(case.solve(Strictness::Wide).is_ok(), squares, "{:?}", case);
     Ok(())
 }
 
@@ -83,11 +83,11 @@ fn the_workers_limits_are_exact() {
             "the number of operations is 100001, expected 0 to 100000",
         ),
     ] {
-        assert!(case(last).solve(Limits::Worker).is_ok(), "{cause}");
-        assert_eq!(case(past).solve(Limits::Worker), Err(Limit(cause.into())));
+        assert!(case(last).solve(Strictness::Wide).is_ok(), "{cause}");
+        assert_eq!(case(past).solve(Strictness::Wide), Err(Limit(cause.into())));
     }
     let long = Case::Ball { n: 1, m: 1, x: 0, y: 0, queries: vec![[0, 0]; 2_000_001] };
-    assert!(matches!(long.solve(Limits::Worker), Err(Limit(cause)) if cause.contains("2000001")));
+    assert!(matches!(long.solve(Strictness::Wide), Err(Limit(cause)) if cause.contains("2000001")));
 }
 
 #[test]
@@ -111,8 +111,8 @@ fn strict_refuses_what_only_the_statement_rules_out() {
         ),
     ] {
         let case = case(value);
-        assert!(case.solve(Limits::Worker).is_ok(), "{cause}");
-        let refusal = case.solve(Limits::Statement);
+        assert!(case.solve(Strictness::Wide).is_ok(), "{cause}");
+        let refusal = case.solve(Strictness::Strict);
         assert!(matches!(&refusal, Err(Limit(text)) if text.contains(cause)), "{refusal:?}");
     }
 }
@@ -122,7 +122,7 @@ fn an_error_names_the_field_the_index_and_the_value() {
     let mut commands = vec![[1, 1]; 40];
     commands[17] = [1, 5];
     assert_eq!(
-        Case::Apps { board: vec![vec![1]], commands }.solve(Limits::Worker),
+        Case::Apps { board: vec![vec![1]], commands }.solve(Strictness::Wide),
         Err(Invalid("commands[17]: arrow is 5, expected 1 to 4".into()))
     );
 }

@@ -112,7 +112,7 @@ fn tls_and_mutual_tls() {
         (format!("https://{} --tls-ca server-ca.pem", plain.address), "use an http:// URL"),
         (format!("https://{} --tls-ca stranger-ca.pem", worker.address), "unknown CA; give"),
         (format!("https://localhost:{port} --tls-ca server-ca.pem"), "use a name from"),
-        (format!("http://{}", plain.monitor), "does not speak gRPC; check the port"),
+        (format!("http://{}", plain.monitor), "is not a worker; check the port"),
     ] {
         for command in ["eval case.jsonl", "health"] {
             folder.gridjudge(&format!("{command} --server {server}")).assert_failed(advice);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use gridjudge::client::{Client, Error, Options};
 use gridjudge::wire::pb::{self, report::Outcome};
+use gridjudge::{Detail, Strictness};
 use tokio::io::AsyncReadExt;
 use tokio::net::{TcpListener, TcpStream};
 
@@ -42,7 +43,7 @@ async fn every_case_is_answered_once_and_in_order_across_lost_connections() {
     let worker = Worker::start("");
     let client = Client::connect(&unreliable(&worker, 50_000).await, Options::default()).await;
     let results: Vec<_> =
-        client.unwrap().evaluate(counting(40_000), false).try_collect().await.unwrap();
+        client.unwrap().evaluate(counting(40_000), Strictness::Wide).try_collect().await.unwrap();
     assert_eq!(results.len(), 40_000);
     for (result, index) in results.iter().zip(0..) {
         assert_eq!((result.index, Answer::of(result)), (index, Answer::Count(index as i64 + 1)));
@@ -55,7 +56,8 @@ async fn every_submission_is_graded_once_and_in_order_across_lost_connections() 
     let worker = Worker::start("");
     let client = Client::connect(&unreliable(&worker, 200_000).await, Options::default()).await;
     let test = pb::TestCase { id: "t".into(), ..Case::counting(2).typed() };
-    let grader = client.unwrap().grader(vec![test], false, false).await.unwrap();
+    let grader =
+        client.unwrap().grader(vec![test], Strictness::Strict, Detail::Hidden).await.unwrap();
     let submissions = stream::iter(0..20_000).map(|number: u32| pb::Submission {
         id: number.to_string(),
         outputs: vec![pb::TestOutput {
@@ -79,13 +81,15 @@ async fn chunks_share_the_one_call_that_a_worker_has_to_spare() {
     // With no retries, a chunk that backed off in place of waiting for the lane would fail.
     let client = Client::connect(&worker.url(), Options { retries: 0, ..Options::default() }).await;
     let test = pb::TestCase { id: "t".into(), ..Case::counting(2).typed() };
-    let grader = client.unwrap().grader(vec![test], false, false).await.unwrap();
+    let grader =
+        client.unwrap().grader(vec![test], Strictness::Strict, Detail::Hidden).await.unwrap();
     let submissions = stream::repeat(pb::Submission::default()).take(50_000);
     let reports: Vec<_> = grader.grade(submissions).try_collect().await.unwrap();
     assert_eq!(reports.len(), 50_000);
 
     let client = Client::connect(&worker.url(), Options::default()).await.unwrap();
-    let results: Vec<_> = client.evaluate(counting(20_000), false).try_collect().await.unwrap();
+    let results: Vec<_> =
+        client.evaluate(counting(20_000), Strictness::Wide).try_collect().await.unwrap();
     assert_eq!(results.len(), 20_000);
 }
 
@@ -94,7 +98,7 @@ async fn a_worker_that_is_gone_for_good_is_the_last_item() {
     let worker = Worker::start("");
     let options = Options { retries: 2, ..Options::default() };
     let client = Client::connect(&worker.url(), options).await.unwrap();
-    let mut results = client.evaluate(counting(1_000_000), false);
+    let mut results = client.evaluate(counting(1_000_000), Strictness::Wide);
     results.try_next().await.unwrap();
     drop(worker);
     let mut rest: Vec<_> = results.collect().await;
@@ -115,7 +119,8 @@ async fn what_is_too_large_costs_only_itself() {
         pb::TestCase { id: "long".into(), ..long.typed() },
         named("last"),
     ];
-    let results: Vec<_> = client.evaluate(stream::iter(cases), false).try_collect().await.unwrap();
+    let results: Vec<_> =
+        client.evaluate(stream::iter(cases), Strictness::Wide).try_collect().await.unwrap();
     assert_eq!(results[0].judgement.as_ref().unwrap().verdict(), pb::Verdict::MalformedOutput);
     assert_eq!((&*results[1].id, error_of(&results[1]).0), ("long", pb::ErrorCode::LimitExceeded));
     assert_eq!((&*results[2].id, results[2].index), ("last", 2));
@@ -129,7 +134,8 @@ async fn what_is_too_large_costs_only_itself() {
         pb::Submission { id: flood.clone(), ..Default::default() },
         pb::Submission { json: Some(json.to_string()), ..Default::default() },
     ];
-    let grader = client.grader(ids.map(named).into(), false, false).await.unwrap();
+    let grader =
+        client.grader(ids.map(named).into(), Strictness::Strict, Detail::Hidden).await.unwrap();
     let digest = grader.test_set().digest.clone();
     let reports: Vec<_> = grader.grade(stream::iter(submissions)).try_collect().await.unwrap();
     let points = reports.iter().map(|report| match &report.outcome {

@@ -2,16 +2,29 @@
 //! it means to the generated code.
 
 use bytes::Buf;
-use gridjudge::problems::Rng;
 use gridjudge::wire::pb;
 use prost::Message;
-use prost::encoding::{WireType, decode_key, decode_varint};
 
 use crate::support::arbitrary::{ball, frame, samples, small};
-use crate::support::calls::{evaluate, field, raw_batch};
+use crate::support::calls::{evaluate, field, raw_batch, varint};
 use crate::support::case::{Answer, Case, text_output};
 use crate::support::oracle;
+use crate::support::rng::Rng;
 use crate::support::worker::Worker;
+
+#[derive(Clone, Copy, PartialEq)]
+enum WireType {
+    Varint,
+    SixtyFourBit,
+    LengthDelimited,
+    StartGroup,
+    EndGroup,
+    ThirtyTwoBit,
+}
+
+fn decode_varint(bytes: &mut &[u8]) -> Result<u64, prost::DecodeError> {
+    prost::decode_length_delimiter(bytes).map(|value| value as u64)
+}
 
 /// What a length-delimited field holds.
 #[derive(Clone, Copy)]
@@ -38,8 +51,7 @@ struct Scrambler(Rng);
 impl Scrambler {
     /// A varint that is sometimes longer than it need be.
     fn varint(&mut self, value: u64) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        prost::encoding::encode_varint(value, &mut bytes);
+        let mut bytes = varint(value);
         while bytes.len() < 10 && self.0.chance(10) {
             *bytes.last_mut().unwrap() |= 0x80;
             bytes.push(0);
@@ -87,9 +99,10 @@ impl Scrambler {
     fn message(&mut self, mut bytes: &[u8], path: &[u32]) -> Vec<Vec<u8>> {
         let mut fields = vec![(0..self.0.between(0, 2)).map(|_| self.unknown()).collect()];
         while bytes.has_remaining() {
-            let (tag, wire_type) = decode_key(&mut bytes).unwrap();
+            let key = decode_varint(&mut bytes).unwrap() as u32;
+            let (tag, wire_type) = (key >> 3, WireType::Varint);
             let number = decode_varint(&mut bytes).unwrap();
-            fields.push(if wire_type == WireType::Varint {
+            fields.push(if key & 7 == wire_type as u32 {
                 // The last value counts, and of that the low 32 bits.
                 let high = u64::from(self.0.chance(20)) << 40;
                 let values = [99, number | high].map(|value| self.varint(value));

@@ -20,7 +20,7 @@ async fn every_known_case_gets_its_answer_typed_and_as_json() {
             known.iter().map(|known| pb::TestCase { id: known.id.clone(), ..form(&known.case) });
         for (known, result) in known.iter().zip(evaluate(&worker.stub().await, cases).await) {
             assert_eq!((&result.id, &Answer::of(&result)), (&known.id, &known.result));
-            assert_eq!(result.problem(), known.case.parameters().0.into());
+            assert_eq!(result.problem(), known.case.values().kind().into());
         }
     }
 }
@@ -98,7 +98,10 @@ async fn typed_cases_have_errors_of_their_own() {
             pb::TestCase { input: short_board, ..Default::default() },
             "board: cells has length 3, expected 4 for 2 rows of 2",
         ),
-        (pb::TestCase::default(), "the case has no input, expected apps, ball, frame or json"),
+        (
+            pb::TestCase::default(),
+            "the case has no input, expected apps, ball, frame, json or text",
+        ),
     ]
     .into_iter()
     .unzip();

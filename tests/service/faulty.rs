@@ -3,6 +3,7 @@
 use futures_util::{StreamExt, TryStreamExt, stream};
 use gridjudge::client::{Client, Error, Options};
 use gridjudge::wire::pb;
+use gridjudge::{Detail, Strictness};
 use http_body::Frame;
 use tonic::Code;
 use tonic::service::Routes;
@@ -20,7 +21,7 @@ async fn two_cases(
     script: impl Fn(usize) -> Vec<Piece> + Send + Sync + 'static,
 ) -> Result<Vec<pb::CaseResult>, Error> {
     let cases = stream::repeat(Case::counting(4).json()).take(2);
-    client(script).await.evaluate(cases, false).try_collect().await
+    client(script).await.evaluate(cases, Strictness::Wide).try_collect().await
 }
 
 fn summary(cases: u64) -> Piece {
@@ -72,10 +73,13 @@ async fn every_stream_must_acknowledge_the_same_test_set_first() {
     let tests = || vec![Case::counting(4).typed()];
     let report = pb::GradeResponse { reports: vec![Default::default()], ..Default::default() };
     let hasty = client(move |_| vec![message(&report)]).await;
-    assert_wrong(hasty.grader(tests(), false, false).await, "no test_set came first");
+    assert_wrong(
+        hasty.grader(tests(), Strictness::Strict, Detail::Hidden).await,
+        "no test_set came first",
+    );
 
     let fickle = client(|call| vec![test_set(&call.to_string()), ending(Code::Unavailable)]).await;
-    let grader = fickle.grader(tests(), false, false).await.unwrap();
+    let grader = fickle.grader(tests(), Strictness::Strict, Detail::Hidden).await.unwrap();
     let first = grader.grade(stream::iter([pb::Submission::default()])).try_next().await;
     assert_wrong(first, "different digests");
 }

@@ -263,16 +263,11 @@ async fn the_largest_reports_fit_a_response() {
 
 #[test]
 fn a_refused_test_leaves_no_trace_in_its_set() {
-    use gridjudge::grading::{self, Scoring, Source, Test, TestSetBuilder};
-
-    let (kind, parameters) = Case::counting(2).parameters();
-    let test = |id: &'static str, group: &'static str, points| {
-        let scoring = Scoring { group: group.into(), points: Some(points), error: None };
-        let source = Some(Source::Statement(kind, parameters.clone()));
-        let case = grading::Case { id: id.into(), source, scoring, ..Default::default() };
-        Test::solve(&case, Default::default()).unwrap()
+    let test = |id: &str, group: &str, points: u32| {
+        let line = serde_json::json!({"id": id, "group": group, "points": points, "n": 5, "build_frame": []});
+        gridjudge::read_test(&line.to_string(), Default::default()).unwrap()
     };
-    let mut builder = TestSetBuilder::default();
+    let mut builder = gridjudge::grading::TestSetBuilder::default();
     builder.add(test("a", "g", 5)).unwrap();
     for refused in [test("b", "g", 6), test("b", "G", 5), test("a", "H", 1)] {
         builder.add(refused).unwrap_err();

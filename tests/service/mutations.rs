@@ -1,6 +1,5 @@
 //! Damaged requests, JSON and outputs: never a panic, and always a result per case or a status.
 
-use gridjudge::problems::Rng;
 use gridjudge::wire::pb::{self, ErrorCode, Verdict, case_result::Outcome};
 use prost::Message;
 use tonic::Code;
@@ -9,6 +8,7 @@ use crate::support::arbitrary::{samples, small};
 use crate::support::calls::{drain, evaluate, field, raw, raw_batch, request};
 use crate::support::case::{Answer, Case, json_case};
 use crate::support::oracle;
+use crate::support::rng::Rng;
 use crate::support::worker::Worker;
 
 fn mutated(rng: &mut Rng, mut bytes: Vec<u8>) -> Vec<u8> {

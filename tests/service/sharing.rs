@@ -9,7 +9,7 @@ use tokio::time::sleep;
 use tonic::Code;
 
 use crate::support::calls::{self, Batch, drain, evaluate, field, raw_batch, request};
-use crate::support::case::Case;
+use crate::support::case::{Case, case_file, json_case};
 use crate::support::frames::{Connection, framed};
 use crate::support::worker::Worker;
 use crate::support::workloads::{staircase, towers};
@@ -175,16 +175,13 @@ async fn heartbeats_come_on_request_while_a_message_arrives_or_work_waits() {
 #[tokio::test]
 async fn a_small_batch_does_not_wait_for_whole_runs_of_slow_cases() {
     let worker = Worker::start("");
-    let (stub, slow) = (worker.stub().await, request(vec![staircase(16, 10_000).typed(); 50]));
+    let (stub, slow) = (worker.stub().await, request(vec![json_case(case_file("slow-apps")); 50]));
     let busy =
-        future::join_all((0..4).map(|_| calls::stream(&stub, stream::repeat(slow.clone())))).await;
-    worker.until_metric("jobs_in_flight", |jobs| jobs >= 16).await;
-    // Cases are counted by the run, and a run is a dozen of these.
-    let before = worker.metric("cases_total");
-    for _ in 0..5 {
-        evaluate(&stub, [Case::counting(1).typed()]).await;
-    }
-    assert!(worker.metric("cases_total") - before < 5 + 5 * 12);
+        future::join_all((0..16).map(|_| calls::stream(&stub, stream::repeat(slow.clone())))).await;
+    worker.until_metric("jobs_in_flight", |jobs| jobs >= 48).await;
+    evaluate(&stub, [Case::counting(1).typed()]).await;
+    // Cases are counted when their run of about ten ends.
+    assert!(worker.metric("cases_total") < 1 + 4 * 12);
     drop(busy);
 }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, future, stream};
+use gridjudge::Strictness;
 use gridjudge::client::{Client, Options};
 use gridjudge::wire::pb;
 use tokio_util::task::AbortOnDropHandle;
@@ -68,7 +69,7 @@ async fn our_client_survives_a_slow_consumer_without_a_retry() {
     let worker = Worker::start("--stall-seconds 2");
     let options = Options { streams: 16, retries: 0, ..Options::default() };
     let client = Client::connect(&worker.url(), options).await.unwrap();
-    let mut results = client.evaluate(stream::repeat(tiny()).take(MESSAGES), false);
+    let mut results = client.evaluate(stream::repeat(tiny()).take(MESSAGES), Strictness::Wide);
     results.try_next().await.unwrap();
     tokio::time::sleep(Duration::from_secs(4)).await;
     assert_eq!(results.try_collect::<Vec<_>>().await.unwrap().len(), MESSAGES - 1);

@@ -1,12 +1,15 @@
 //! Calls through the generated client, and with bytes that it would not send.
 
-use bytes::{Buf, BufMut};
+use std::marker::PhantomData;
+
+use bytes::{BufMut, Bytes};
 use futures_util::{Stream, stream};
 use gridjudge::wire::pb;
-use prost::encoding::{DecodeContext, WireType};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
+use tonic::codec::{Codec, EncodeBuf, Encoder};
 use tonic::{Status, Streaming};
+use tonic_prost::ProstDecoder;
 
 use super::worker::{Stub, Worker};
 
@@ -75,31 +78,31 @@ pub async fn evaluate(
     batch.results
 }
 
-/// Any bytes, sent as a message.
-#[derive(Debug, Clone)]
-pub struct Raw(pub bytes::Bytes);
+/// Sends any bytes as a message, and decodes responses as usual.
+struct AnyBytes<T>(PhantomData<T>);
 
-impl prost::Message for Raw {
-    fn encode_raw(&self, buffer: &mut impl BufMut) {
-        buffer.put_slice(&self.0);
+impl<T: prost::Message + Default + 'static> Codec for AnyBytes<T> {
+    type Encode = Bytes;
+    type Decode = T;
+    type Encoder = Self;
+    type Decoder = ProstDecoder<T>;
+
+    fn encoder(&mut self) -> Self {
+        Self(PhantomData)
     }
 
-    fn encoded_len(&self) -> usize {
-        self.0.len()
+    fn decoder(&mut self) -> Self::Decoder {
+        ProstDecoder::new(Default::default())
     }
+}
 
-    fn merge_field(
-        &mut self,
-        _: u32,
-        _: WireType,
-        _: &mut impl Buf,
-        _: DecodeContext,
-    ) -> Result<(), prost::DecodeError> {
-        unreachable!("it is only sent")
-    }
+impl<T> Encoder for AnyBytes<T> {
+    type Item = Bytes;
+    type Error = Status;
 
-    fn clear(&mut self) {
-        self.0.clear();
+    fn encode(&mut self, message: Bytes, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
+        buffer.put_slice(&message);
+        Ok(())
     }
 }
 
@@ -109,19 +112,19 @@ pub async fn raw<T: prost::Message + Default + 'static>(
     method: &str,
     requests: Vec<impl Into<bytes::Bytes>>,
 ) -> Result<Streaming<T>, Status> {
-    let requests: Vec<_> = requests.into_iter().map(|bytes| Raw(bytes.into())).collect();
+    let requests: Vec<_> = requests.into_iter().map(Into::into).collect();
     raw_stream(worker, method, stream::iter(requests)).await
 }
 
 pub async fn raw_stream<T: prost::Message + Default + 'static>(
     worker: &Worker,
     method: &str,
-    requests: impl Stream<Item = Raw> + Send + 'static,
+    requests: impl Stream<Item = Bytes> + Send + 'static,
 ) -> Result<Streaming<T>, Status> {
     let mut grpc = tonic::client::Grpc::new(worker.endpoint().connect().await.unwrap());
     grpc.ready().await.unwrap();
     let path = format!("/gridjudge.v1.JudgeService/{method}").parse().unwrap();
-    let codec = tonic_prost::ProstCodec::default();
+    let codec = AnyBytes(PhantomData);
     let call = grpc.streaming(tonic::Request::new(requests), path, codec);
     call.await.map(tonic::Response::into_inner)
 }
@@ -132,7 +135,11 @@ pub async fn raw_batch(worker: &Worker, requests: Vec<impl Into<bytes::Bytes>>) 
 
 /// A length-delimited field.
 pub fn field(tag: u32, value: &[u8]) -> Vec<u8> {
-    let mut field = Vec::new();
-    prost::encoding::bytes::encode(tag, &value.to_vec(), &mut field);
-    field
+    [varint((tag << 3 | 2).into()), varint(value.len() as u64), value.into()].concat()
+}
+
+pub fn varint(value: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    prost::encode_length_delimiter(value as usize, &mut bytes).unwrap();
+    bytes
 }

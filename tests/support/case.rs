@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gridjudge::problems::{self, Kind, Parameters, Table};
+use gridjudge::problems::{self, Table, Values, apps, ball, frame};
 use gridjudge::wire::pb::{self, answer, case_result::Outcome, test_case::Input};
 use serde::{Deserialize, Serialize};
 
@@ -102,45 +102,34 @@ impl Case {
         pb::TestCase { input: Some(input), ..Default::default() }
     }
 
-    pub fn parameters(&self) -> (Kind, Parameters) {
-        fn table<const N: usize>(rows: &[[i64; N]]) -> Table {
-            rows.iter().copied().collect()
+    pub fn values(&self) -> Values {
+        match self {
+            Self::Apps { board, commands } => apps::values(board, commands),
+            Self::Ball { n, m, x, y, queries } => ball::values(*n, *m, *x, *y, queries),
+            Self::Frame { n, build_frame } => frame::values(*n, build_frame),
         }
-        let (kind, numbers, tables) = match self {
-            Self::Apps { board, commands } => {
-                (Kind::Apps, [0; 4], [board.iter().cloned().collect(), table(commands)])
-            }
-            Self::Ball { n, m, x, y, queries } => {
-                (Kind::Ball, [*n, *m, *x, *y], [table(queries), Table::default()])
-            }
-            Self::Frame { n, build_frame } => {
-                (Kind::Frame, [*n, 0, 0, 0], [table(build_frame), Table::default()])
-            }
-        };
-        (kind, Parameters { numbers, tables })
     }
 
-    pub fn from_parameters(kind: Kind, Parameters { numbers, tables }: &Parameters) -> Self {
-        let [n, m, x, y] = *numbers;
-        match kind {
-            Kind::Apps => Self::Apps {
-                board: tables[0].rows().map(Vec::from).collect(),
-                commands: tables[1].cells().as_chunks().0.into(),
-            },
-            Kind::Ball => {
-                Self::Ball { n, m, x, y, queries: tables[0].cells().as_chunks().0.into() }
-            }
-            Kind::Frame => Self::Frame { n, build_frame: tables[0].cells().as_chunks().0.into() },
+    pub fn from_values(values: &Values) -> Self {
+        fn rows<Row: TryFrom<Vec<i64>>>(table: &Table) -> Vec<Row> {
+            let row =
+                |row: &[i32]| row.iter().map(|&cell| cell.into()).collect::<Vec<_>>().try_into();
+            table.rows().map(|cells| row(cells).ok().unwrap()).collect()
+        }
+        match (values.parameters().numbers(), values.parameters().tables()) {
+            ([], [board, commands]) => Self::Apps { board: rows(board), commands: rows(commands) },
+            (&[n, m, x, y], [queries]) => Self::Ball { n, m, x, y, queries: rows(queries) },
+            (&[n], [operations]) => Self::Frame { n, build_frame: rows(operations) },
+            _ => unreachable!(),
         }
     }
 
     /// The library's answer.
-    pub fn solve(&self, limits: problems::Limits) -> Result<Answer, problems::InputError> {
-        let (kind, parameters) = self.parameters();
-        Ok(match kind.read(&parameters)?.validate(limits)?.solve() {
-            problems::Answer::Apps(board) => {
-                Answer::Rows(board.to_table().rows().map(Vec::from).collect())
-            }
+    pub fn solve(&self, strictness: problems::Strictness) -> Result<Answer, problems::InputError> {
+        Ok(match self.values().validate(strictness)?.solve() {
+            problems::Answer::Apps(board) => Answer::Rows(
+                board.each_row().map(|row| row.iter().map(|&id| id.into()).collect()).collect(),
+            ),
             problems::Answer::Ball(count) => Answer::Count(count as i64),
             problems::Answer::Frame(pieces) => {
                 Answer::Rows(pieces.iter().map(|piece| piece.row().map(i64::from).into()).collect())

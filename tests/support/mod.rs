@@ -8,5 +8,7 @@ pub mod command;
 pub mod faulty;
 pub mod frames;
 pub mod oracle;
+#[path = "../../src/problems/rng.rs"]
+pub mod rng;
 pub mod worker;
 pub mod workloads;

@@ -7,7 +7,7 @@ use super::case::Case;
 /// `count` cases of one of the generator's families.
 pub fn family(kind: Kind, name: &str, count: usize) -> Vec<Case> {
     let cases = generate(kind, &[name], count, 7).unwrap();
-    cases.map(|case| Case::from_parameters(kind, &case.parameters)).collect()
+    cases.map(|case| Case::from_values(&case.values)).collect()
 }
 
 /// A full board on which a staircase of 2x2 apps ties all lanes together, so that every app

@@ -11,11 +11,12 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
 use super::names::TestNames;
-use super::roster::{is_a_tools, is_hidden, text_of};
 use super::withdrawn::Withdrawn;
+use crate::cli::file_names::{is_a_tools, is_hidden, text_of};
 use crate::cli::outputs;
 use crate::client::Held;
-use crate::grading::{CaseError, quoted};
+use crate::grading::CaseError;
+use crate::words::quoted;
 
 /// What a C compiler calls its program unless told otherwise.
 const COMPILED: &str = "a.out";

@@ -2,6 +2,7 @@
 
 mod folder;
 mod names;
+mod report_line;
 mod reports;
 mod roster;
 mod spreadsheet;
@@ -11,19 +12,21 @@ mod withdrawn;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 
 use super::batch;
+use super::cases::{self, Origin};
 use super::connect::ConnectArgs;
 use super::exit::Exit;
 use super::feed::{self, Feeder};
 use super::records::{self, Records, Wanted, is_stdin};
 use super::sink::Sink;
 use crate::client::{self, Client, Grader};
-use crate::grading::CaseError;
+use crate::grading::{CaseError, Detail};
 use crate::limits::MAX_TESTS;
-use crate::wire::{TEST_INDEX_TRAILER, pb};
+use crate::problems::Strictness;
+use crate::wire::TEST_INDEX_TRAILER;
 use names::TestNames;
 use reports::{Format, Reports};
 use roster::Entrant;
@@ -33,7 +36,7 @@ use withdrawn::Withdrawn;
 pub(super) struct Args {
     /// A file with a submission per line, - for standard input, or a folder of SUBMISSION/TEST.out files
     submissions: PathBuf,
-    /// The test set, as a case file
+    /// The test set: a case file, or a folder of .in files
     #[arg(long, value_name = "FILE")]
     tests: PathBuf,
     /// Leave out this test and every output for it; can be repeated
@@ -77,7 +80,8 @@ pub(super) async fn run(args: Args) -> Result<Exit> {
     let grader = send_tests(&client, &args, &withdrawn).await?;
 
     let set = grader.test_set().clone();
-    let mut reports = Reports::new(set.clone(), format, args.detail, Arc::clone(&withdrawn));
+    let mut reports =
+        Reports::new(set.clone(), format, Detail::full_if(args.detail), Arc::clone(&withdrawn));
     let bar = progress.clone();
     let feed = feed::spawn(grader.packer(), move |feeder| {
         match entrants {
@@ -98,37 +102,31 @@ pub(super) async fn run(args: Args) -> Result<Exit> {
 /// Reads the test set and has it checked. An error names the line of the test at fault.
 async fn send_tests(client: &Client, args: &Args, withdrawn: &Withdrawn) -> Result<Grader> {
     let (mut tests, max_bytes) = (Vec::new(), client.max_item_bytes());
-    Records::open(&args.tests, Wanted::Cases, &ProgressBar::hidden())?.try_for_each(|record| {
-        let fits = |text: &str| {
-            (text.len() <= max_bytes).then(|| text.into()).ok_or(CaseError::too_long(max_bytes))
-        };
-        let json = match record.text().and_then(fits) {
-            Ok(json) => json,
-            Err(_) if withdrawn.meet(&record.id()) => return Ok(()),
-            Err(error) => return Err(anyhow!(record.place.explain(&error.message))),
-        };
+    cases::for_each(&args.tests, |case| {
         let most = MAX_TESTS + args.ignore_test.len();
-        ensure!(tests.len() < most, "{}: the set has more than {MAX_TESTS} tests", record.place);
-        let input = Some(pb::test_case::Input::Json(json));
-        tests.push((record.place, pb::TestCase { input, ..Default::default() }));
+        let too_many = || CaseError::limit(format!("the set has more than {MAX_TESTS} tests"));
+        match if tests.len() < most { case.read(max_bytes) } else { Err(too_many()) } {
+            Ok(test) => tests.push((case.origin(), test)),
+            Err(_) if withdrawn.meet(&case.id()) => {}
+            Err(error) => bail!(case.origin().explain(&error)),
+        }
         Ok(())
     })?;
     withdrawn.drop_tests(&mut tests);
 
-    let (places, tests): (Vec<_>, _) = tests.into_iter().unzip();
+    let (origins, tests): (Vec<_>, _) = tests.into_iter().unzip();
     let locate = |error: client::Error| {
-        let client::Error::Refused(status) = &error else { return error.into() };
-        let index = status
-            .metadata()
-            .get(TEST_INDEX_TRAILER)
-            .and_then(|index| index.to_str().ok()?.parse().ok());
-        match index.and_then(|index: usize| places.get(index)) {
-            Some(place) => anyhow!(place.explain(status.message())),
-            None => error.into(),
+        if let client::Error::Refused(status) = &error
+            && let Some(index) = status.metadata().get(TEST_INDEX_TRAILER)
+            && let Some(index) = index.to_str().ok().and_then(|index| index.parse::<usize>().ok())
+            && let Some(origin) = origins.get(index)
+        {
+            return anyhow!(origin.explain(&CaseError::invalid(status.message())));
         }
+        anyhow!(error).context(records::name(&args.tests))
     };
-    let grader = client.grader(tests, args.wide, args.detail).await;
-    grader.map_err(locate).with_context(|| records::name(&args.tests))
+    let strictness = Strictness::strict_if(!args.wide);
+    client.grader(tests, strictness, Detail::full_if(args.detail)).await.map_err(locate)
 }
 
 fn send_file(
@@ -138,7 +136,7 @@ fn send_file(
     withdrawn: &Withdrawn,
 ) -> Result<()> {
     // Bad bytes in an output are the contestant's doing, and cost that test alone.
-    feeder.push_all(Records::open(path, Wanted::Submissions, progress)?, |packer, record| {
+    feeder.push_all(Records::open(path, Wanted::Submissions, progress)?, None, |packer, record| {
         match record.mended() {
             Ok(text) if withdrawn.is_empty() => packer.json_submission(&text),
             Ok(text) => packer.json_submission_with(&text, |test| !withdrawn.meet(test)),
@@ -154,7 +152,7 @@ fn send_folders(
     withdrawn: &Withdrawn,
 ) -> Result<()> {
     entrants.try_for_each(|Entrant { id, folder }| {
-        feeder.push(None, |packer| {
+        feeder.push(Origin::Folder, |packer| {
             match folder.and_then(|folder| folder::read(&folder, tests, withdrawn)) {
                 Ok(outputs) => packer.outputs(&id, outputs),
                 Err(error) => packer.refuse(&id, error),

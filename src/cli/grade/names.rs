@@ -3,10 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use crate::words::quoted;
 use anyhow::{Result, ensure};
 use unicode_normalization::UnicodeNormalization;
-
-use crate::grading::quoted;
 
 /// The tests' ids, as the paths of their outputs spell them.
 pub(super) struct TestNames {

@@ -3,18 +3,18 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use super::report_line::{Marks, line};
 use super::spreadsheet::Spreadsheet;
 use super::summary::Summary;
 use super::withdrawn::Withdrawn;
-use crate::cli::batch::{self, Printer, Totals, add_key, add_string, close_line, open_line};
+use crate::cli::batch::{self, Printer, Totals};
+use crate::cli::cases::Origin;
 use crate::cli::records::{Place, has_ending};
-use crate::grading::ErrorCode;
-use crate::wire::json::write_string;
-use crate::wire::pb;
-use crate::wire::protobuf::marks::Marks;
+use crate::grading::{Detail, ErrorCode};
+use crate::wire::pb::{self, report::Outcome};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Format {
@@ -38,66 +38,48 @@ impl Format {
 
 pub(super) struct Reports {
     set: pb::TestSet,
-    /// The tests' ids and the groups' names as JSON keys, which every line repeats.
-    test_keys: Vec<Vec<u8>>,
-    group_keys: Vec<Vec<u8>>,
-    detail: bool,
+    detail: Detail,
     sheet: Option<Spreadsheet>,
     summary: Summary,
     withdrawn: Arc<Withdrawn>,
 }
 
 impl Reports {
-    pub fn new(set: pb::TestSet, format: Format, detail: bool, withdrawn: Arc<Withdrawn>) -> Self {
-        let key = |name: &String| {
-            let mut key = Vec::new();
-            write_string(&mut key, name);
-            key.push(b':');
-            key
-        };
-        Self {
-            test_keys: set.test_ids.iter().map(key).collect(),
-            group_keys: set.groups.iter().map(|group| key(&group.name)).collect(),
-            detail,
-            sheet: matches!(format, Format::Csv).then(|| Spreadsheet::new(&set, detail)),
-            summary: Summary::new(&set),
-            set,
-            withdrawn,
-        }
+    pub fn new(
+        set: pb::TestSet,
+        format: Format,
+        detail: Detail,
+        withdrawn: Arc<Withdrawn>,
+    ) -> Self {
+        let sheet = matches!(format, Format::Csv).then(|| Spreadsheet::new(&set, detail));
+        Self { detail, sheet, summary: Summary::new(&set), set, withdrawn }
     }
 
     pub fn summary(&self, totals: &Totals) -> String {
         self.summary.render(&self.set, totals)
     }
 
-    fn json_line(&self, out: &mut Vec<u8>, id: &str, marks: &Marks) {
-        open_line(out, id);
-        add_key(out, "points");
-        write_number(out, &marks.points);
-        add_key(out, "max_points");
-        write_number(out, &self.set.max_points);
-        add_object(out, "verdicts", self.test_keys.iter().zip(&marks.verdicts), |out, verdict| {
-            out.push(b'"');
-            out.extend_from_slice(verdict.name().as_bytes());
-            out.push(b'"');
-        });
-        add_object(out, "groups", self.group_keys.iter().zip(&marks.groups), write_number);
-        if self.detail {
-            let details =
-                marks.details.iter().map(|(test, text)| (&self.test_keys[*test], &**text));
-            add_object(out, "details", details, write_string);
-        }
-        add_string(out, "digest", &self.set.digest);
-        close_line(out);
+    /// The report's score, if that covers the test set.
+    fn marks<'a>(&self, report: &'a pb::Report) -> Option<Marks<'a>> {
+        let Some(Outcome::Score(score)) = &report.outcome else { return None };
+        let verdicts: Vec<_> =
+            score.verdicts.iter().map(|test| test.verdict().known()).collect::<Option<_>>()?;
+        let covers = verdicts.len() == self.set.test_ids.len()
+            && score.groups.len() == self.set.groups.len();
+        covers.then_some(Marks { score, verdicts })
     }
 }
 
 impl Printer for Reports {
-    type Reply = Marks;
+    type Reply = pb::Report;
     const NOUN: &'static str = "submissions";
 
-    fn split(marks: &mut Marks) -> (String, Option<pb::CaseError>) {
-        (std::mem::take(&mut marks.id), marks.error.take())
+    fn split(report: &mut pb::Report) -> (String, Option<pb::CaseError>) {
+        let error = match &mut report.outcome {
+            Some(Outcome::Error(error)) => Some(std::mem::take(error)),
+            _ => None,
+        };
+        (std::mem::take(&mut report.id), error)
     }
 
     /// A bare number could be another contestant's id.
@@ -114,18 +96,21 @@ impl Printer for Reports {
         self.withdrawn.check_all_met().is_err()
     }
 
-    fn success(&mut self, out: &mut Vec<u8>, id: &str, marks: &Marks) -> Result<()> {
-        ensure!(
-            (marks.verdicts.len(), marks.groups.len())
-                == (self.test_keys.len(), self.group_keys.len()),
-            "the report on {id:?} does not cover the test set"
-        );
-        self.summary.add(marks.points, &marks.verdicts);
+    fn success(
+        &mut self,
+        out: &mut Vec<u8>,
+        id: &str,
+        _: &Origin,
+        report: &pb::Report,
+    ) -> Result<()> {
+        let marks = self.marks(report);
+        let marks =
+            marks.with_context(|| format!("the report on {id:?} does not cover the test set"))?;
+        self.summary.add(marks.score.points, &marks.verdicts);
         match &self.sheet {
-            Some(sheet) => sheet.score_row(out, id, marks)?,
-            None => self.json_line(out, id, marks),
+            Some(sheet) => sheet.score_row(out, id, &marks),
+            None => batch::json_line(out, &line(id, &marks, &self.set.digest, self.detail)),
         }
-        Ok(())
     }
 
     fn failure(
@@ -136,31 +121,8 @@ impl Printer for Reports {
         message: &str,
     ) -> Result<()> {
         match &self.sheet {
-            Some(sheet) => sheet.error_row(out, id, message)?,
+            Some(sheet) => sheet.error_row(out, id, message),
             None => batch::error_line(out, id, code, message),
         }
-        Ok(())
     }
-}
-
-fn write_number(out: &mut Vec<u8>, &number: &u32) {
-    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-}
-
-fn add_object<'a, T>(
-    out: &mut Vec<u8>,
-    key: &str,
-    entries: impl Iterator<Item = (&'a Vec<u8>, T)>,
-    write: impl Fn(&mut Vec<u8>, T),
-) {
-    add_key(out, key);
-    out.push(b'{');
-    for (index, (name, value)) in entries.enumerate() {
-        if index > 0 {
-            out.push(b',');
-        }
-        out.extend_from_slice(name);
-        write(out, value);
-    }
-    out.push(b'}');
 }

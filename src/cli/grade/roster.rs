@@ -6,10 +6,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use unicode_normalization::UnicodeNormalization;
 
-use crate::cli::batch::{counted, listed, tell};
-use crate::grading::{CaseError, quoted};
+use crate::cli::batch::{listed, tell};
+use crate::cli::file_names::{escaped, is_a_tools, is_hidden, text_of};
+use crate::grading::CaseError;
+use crate::words::{counted, quoted};
 
 /// One contestant's folder.
 pub(super) struct Entrant {
@@ -58,28 +59,4 @@ fn refuse_shared_ids(entrants: &mut [Entrant]) {
             quoted(id)
         )));
     }
-}
-
-pub(super) fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
-}
-
-/// Whether a folder of this name is left behind by a tool, and holds nobody's work.
-pub(super) fn is_a_tools(name: &OsStr) -> bool {
-    [".git", "__MACOSX", "__pycache__"].iter().any(|tools| name == *tools)
-}
-
-/// A file's name as composed text.
-pub(super) fn text_of(name: &OsStr) -> Result<String, CaseError> {
-    name.to_str().map(|name| name.nfc().collect()).ok_or_else(|| {
-        CaseError::invalid(format!(
-            "the name \"{}\" is not UTF-8; unpack the archive again with its encoding, \
-             as in `unzip -O cp949`",
-            escaped(name)
-        ))
-    })
-}
-
-fn escaped(name: &OsStr) -> String {
-    name.as_encoded_bytes().escape_ascii().to_string()
 }

@@ -6,27 +6,29 @@ use anyhow::Result;
 use csv::{Terminator, WriterBuilder};
 use unicode_normalization::UnicodeNormalization;
 
+use super::report_line::Marks;
+use crate::grading::Detail;
 use crate::wire::pb;
-use crate::wire::protobuf::marks::Marks;
 
 /// Without it Excel reads the file in a legacy code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub(super) struct Spreadsheet {
     headings: Vec<String>,
-    max_points: u32,
     digest: String,
-    detail: bool,
+    detail: Detail,
 }
 
 impl Spreadsheet {
-    pub fn new(set: &pb::TestSet, detail: bool) -> Self {
+    pub fn new(set: &pb::TestSet, detail: Detail) -> Self {
         let mut headings: Vec<String> = ["id", "points", "max_points"].map(Into::into).into();
         headings.extend(set.groups.iter().map(|group| format!("group:{}", group.name)));
         headings.extend(set.test_ids.iter().map(|id| format!("test:{id}")));
-        headings.extend(set.test_ids.iter().filter(|_| detail).map(|id| format!("detail:{id}")));
+        headings.extend(
+            set.test_ids.iter().filter(|_| detail == Detail::Full).map(|id| format!("detail:{id}")),
+        );
         headings.extend(["digest", "error"].map(Into::into));
-        Self { headings, max_points: set.max_points, digest: set.digest.clone(), detail }
+        Self { headings, digest: set.digest.clone(), detail }
     }
 
     pub fn header(&self) -> Result<Vec<u8>> {
@@ -35,12 +37,11 @@ impl Spreadsheet {
         Ok(out)
     }
 
-    pub fn score_row(&self, out: &mut Vec<u8>, id: &str, marks: &Marks) -> Result<()> {
-        let points = [&marks.points, &self.max_points].into_iter().chain(&marks.groups);
-        let mut details = vec![Cow::default(); if self.detail { marks.verdicts.len() } else { 0 }];
-        for (test, text) in marks.details.iter().filter(|_| self.detail) {
-            details[*test] = as_text(text);
-        }
+    pub fn score_row(&self, out: &mut Vec<u8>, id: &str, marks: &Marks<'_>) -> Result<()> {
+        let groups = marks.score.groups.iter().map(|group| group.points);
+        let points = [marks.score.points, marks.score.max_points].into_iter().chain(groups);
+        let explained = marks.score.verdicts.iter().filter(|_| self.detail == Detail::Full);
+        let details = explained.map(|test| as_text(&test.detail));
         let row = [as_text(id)]
             .into_iter()
             .chain(points.map(|points| points.to_string().into()))

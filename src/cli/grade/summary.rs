@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use crate::cli::batch::{Totals, counted, ignored_keys};
+use crate::cli::batch::{Totals, ignored_keys};
 use crate::grading::Verdict;
 use crate::wire::pb;
+use crate::words::counted;
 
 const BANDS: u32 = 10;
 const BAR_WIDTH: u64 = 40;

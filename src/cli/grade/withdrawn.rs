@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, bail};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::grading::{Case, quoted};
-use crate::problems::Limits;
+use crate::grading::Case;
+use crate::problems::Strictness;
 use crate::wire::json::read_case;
 use crate::wire::pb::{self, test_case::Input};
+use crate::words::quoted;
 
 /// Each id, composed as those from file names are, and whether it has been met. One that is met
 /// nowhere is mistyped, and the faulty test would still count.
@@ -49,7 +50,7 @@ impl Withdrawn {
         tests.retain(|(_, test)| {
             let mut case = Case::default();
             if let Some(Input::Json(text)) = &test.input {
-                _ = read_case(text, Limits::Worker, &mut case);
+                _ = read_case(text, Strictness::Wide, &mut case);
             }
             let id = if test.id.is_empty() { &*case.id } else { &test.id };
             let (group, points) = (case.scoring.group.to_string(), case.scoring.points);

@@ -39,7 +39,8 @@ impl fmt::Display for Wanted {
 pub(super) fn check_kind(buffer: &mut Buffer, wanted: Wanted) -> Result<()> {
     let head = head(buffer, |lines| !lines.is_empty())?;
     let has = |part: &str| memchr::memmem::find(head, part.as_bytes()).is_some();
-    let has_lists = has("[[") || Kind::ALL.iter().any(|kind| has(kind.spec().list()));
+    let has_lists = has("[[") || Kind::ALL.iter().any(|kind| has(kind.spec().last_key()));
+    let is_plain = head.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace());
     let found = match head {
         [b'P', b'K', 3 | 5, 4 | 6, ..] => "a zip archive or an Excel workbook",
         [0x1f, 0x8b, ..] => "a gzip archive",
@@ -47,6 +48,9 @@ pub(super) fn check_kind(buffer: &mut Buffer, wanted: Wanted) -> Result<()> {
             bail!("this is UTF-16 without a byte-order mark; save the file as UTF-8")
         }
         _ if has_lists && !has("{") => "a table",
+        [b'0'..=b'9', ..] if is_plain && matches!(wanted, Wanted::Cases) => {
+            bail!("this looks like a text case; to read it as one, give it a name that ends in .in")
+        }
         _ => return Ok(()),
     };
     bail!("this is {found}, expected {wanted}")

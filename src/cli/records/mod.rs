@@ -10,7 +10,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use indicatif::ProgressBar;
 
@@ -59,7 +59,6 @@ impl Records {
         let source: Box<dyn Read + Send> = if is_stdin(path) {
             Box::new(io::stdin())
         } else {
-            ensure!(!path.is_dir(), "{name}: this is a folder, expected {wanted}");
             Box::new(File::open(path).with_context(|| format!("cannot read {name}"))?)
         };
         let mut buffer = Buffer::new(Box::new(decoded(progress.wrap_read(source))));
@@ -85,13 +84,5 @@ impl Records {
             Wanted::Cases => block,
             Wanted::Submissions => block.map(Block::mend_large_records),
         })
-    }
-
-    /// Calls `visit` with each record.
-    pub fn try_for_each(mut self, mut visit: impl FnMut(Record<'_>) -> Result<()>) -> Result<()> {
-        while let Some(block) = self.next_block()? {
-            block.records().try_for_each(&mut visit).with_context(|| self.name.clone())?;
-        }
-        Ok(())
     }
 }

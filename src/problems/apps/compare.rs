@@ -19,7 +19,7 @@ pub(super) fn difference(answer: &Board, printed: &Table) -> String {
             "{how_many} row {}, column {} is {}, expected {}",
             first / answer.columns(),
             first % answer.columns(),
-            Shown(printed.cells()[first]),
+            Shown(printed.exact(first)),
             answer.cells()[first]
         )
     })
@@ -39,5 +39,5 @@ fn wrong_shape(answer: &Board, printed: &Table) -> Option<String> {
 
 fn wrong_cells(answer: &Board, printed: &Table) -> impl Iterator<Item = usize> {
     let pairs = answer.cells().iter().zip(printed.cells()).enumerate();
-    pairs.filter(|&(_, (&right, &given))| i64::from(right) != given).map(|(index, _)| index)
+    pairs.filter(|&(_, (&right, &given))| i32::from(right) != given).map(|(index, _)| index)
 }

@@ -5,7 +5,8 @@ use super::input::parameters;
 use super::layout::Layout;
 use super::solver::push_all;
 use super::trace::{Move, watch};
-use crate::problems::problem::{Family, Parameters};
+use crate::problems::parameters::Parameters;
+use crate::problems::problem::Family;
 use crate::problems::rng::Rng;
 
 pub(super) const FAMILIES: &[Family] = &[
@@ -27,7 +28,7 @@ pub(super) const FAMILIES: &[Family] = &[
 
 /// A plain solution looks at every cell for each command.
 pub(super) fn work(parameters: &Parameters) -> u128 {
-    let [board, commands] = &parameters.tables;
+    let (board, commands) = (&parameters.tables[0], &parameters.tables[1]);
     (board.cells().len() * commands.height()) as u128
 }
 

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::board::{Arrow, Board, MAX_SIDE};
 use super::squares;
-use crate::problems::bounds::{Bounds, InputError, Limits, Rule};
-use crate::problems::column::{Column, list_length};
-use crate::problems::problem::Parameters;
+use crate::problems::bounds::{Bounds, InputError, Rule, Strictness};
+use crate::problems::list::List;
+use crate::problems::parameters::Parameters;
 
 const SIDE: (u32, u32) = (1, MAX_SIDE as u32);
 const ROWS: Bounds = Bounds { name: "the number of rows", statement: (2, 10), worker: SIDE };
@@ -17,38 +17,35 @@ const COMMANDS: Bounds =
 pub(super) const BOUNDS: [Bounds; 4] = [ROWS, COLUMNS, CELL, COMMANDS];
 
 /// An apps input as a caller sent it.
-#[derive(Debug, Clone, Default)]
-pub struct Raw<'a> {
+#[derive(Debug, Clone)]
+pub struct Unchecked<'a> {
     /// The board's height.
     pub rows: i64,
     /// The board's width.
     pub columns: i64,
     /// The board, row by row.
-    pub cells: Column<'a>,
-    /// The app that each command pushes.
-    pub app_ids: Column<'a>,
-    /// The code of each command's [`Arrow`].
-    pub arrows: Column<'a>,
+    pub cells: List<'a, 1>,
+    /// Each command's app, and the code of its [`Arrow`].
+    pub commands: List<'a, 2>,
 }
 
-impl<'a> Raw<'a> {
-    pub(super) fn read(parameters: &'a Parameters) -> Result<Self, InputError> {
-        let [board, commands] = &parameters.tables;
+impl<'a> Unchecked<'a> {
+    #[inline(always)]
+    pub(super) fn view(parameters: &'a Parameters) -> Result<Self, InputError> {
+        let (board, commands) = (&parameters.tables[0], &parameters.tables[1]);
         board.check_width("board", board.width())?;
-        let [app_ids, arrows] = commands.columns("commands")?;
         Ok(Self {
             rows: board.height() as i64,
             columns: board.width() as i64,
-            cells: Column::Wide { cells: board.cells().into(), stride: 1 },
-            app_ids,
-            arrows,
+            cells: List::Rows(board),
+            commands: List::of(commands, "commands")?,
         })
     }
 }
 
 pub(super) fn parameters(board: &Board, commands: impl Iterator<Item = (u8, Arrow)>) -> Parameters {
     let commands = commands.map(|(id, arrow)| [id, arrow as u8]).collect();
-    Parameters { tables: [board.to_table(), commands], ..Parameters::default() }
+    Parameters::new([], [board.to_table(), commands])
 }
 
 /// A board of square apps, and commands for apps that are on it.
@@ -61,8 +58,11 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     #[inline(always)]
-    pub(super) fn new(raw: &Raw<'a>, limits: Limits) -> Result<Self, InputError> {
-        let board = board(raw, limits)?;
+    pub(super) fn new(
+        unchecked: &Unchecked<'a>,
+        strictness: Strictness,
+    ) -> Result<Self, InputError> {
+        let board = board(unchecked, strictness)?;
         let mut on_board = [false; 256];
         squares::check(&board, &mut on_board).map_err(|(row, column)| {
             let id = board.cells()[row * board.columns() + column];
@@ -70,22 +70,22 @@ impl<'a> Input<'a> {
                 "board[{row}][{column}]: app {id} does not fill one square"
             ))
         })?;
-        if limits == Limits::Statement {
+        if strictness == Strictness::Strict {
             numbered_from_one(&on_board)?;
         }
 
-        let columns = [("app_ids", &raw.app_ids), ("arrows", &raw.arrows)];
-        list_length(columns, COMMANDS.under(limits))?;
-        raw.app_ids.check("commands", Rule::new("id", 1, u8::MAX.into()))?;
-        raw.arrows.check("commands", Rule::new("arrow", 1, 4))?;
-        let app_ids = raw.app_ids.to_bytes();
+        let commands = &unchecked.commands;
+        commands.check_length(["app_ids", "arrows"], COMMANDS.under(strictness))?;
+        commands
+            .check("commands", [Rule::new("id", 1, u8::MAX.into()), Rule::new("arrow", 1, 4)])?;
+        let app_ids = commands.bytes::<0>();
         if let Some(index) = app_ids.iter().position(|&id| !on_board[usize::from(id)]) {
             return Err(InputError::Invalid(format!(
                 "commands[{index}]: id is {}, expected an app that is on the board",
                 app_ids[index]
             )));
         }
-        Ok(Self { board, app_ids, arrows: raw.arrows.to_bytes() })
+        Ok(Self { board, app_ids, arrows: commands.bytes::<1>() })
     }
 
     /// The board before the first command.
@@ -101,23 +101,23 @@ impl<'a> Input<'a> {
 }
 
 #[inline(always)]
-fn board(raw: &Raw<'_>, limits: Limits) -> Result<Board, InputError> {
+fn board(unchecked: &Unchecked<'_>, strictness: Strictness) -> Result<Board, InputError> {
     let side =
-        |bounds: Bounds, length| bounds.under(limits).check(length).map_err(|e| e.at("board"));
-    let (rows, columns) = (side(ROWS, raw.rows)? as usize, side(COLUMNS, raw.columns)? as usize);
-    if raw.cells.len() != rows * columns {
+        |bounds: Bounds, length| bounds.under(strictness).check(length).map_err(|e| e.at("board"));
+    let (rows, columns) =
+        (side(ROWS, unchecked.rows)? as usize, side(COLUMNS, unchecked.columns)? as usize);
+    if unchecked.cells.len() != rows * columns {
         return Err(InputError::Invalid(format!(
             "board: cells has length {}, expected {} for {rows} rows of {columns}",
-            raw.cells.len(),
+            unchecked.cells.len(),
             rows * columns
         )));
     }
-    let rule = CELL.under(limits);
-    if let Some((index, id)) = raw.cells.first_outside(rule) {
-        return Err(rule.refuse(id).at(format!("board[{}][{}]", index / columns, index % columns)));
+    if let Some((index, error)) = unchecked.cells.first_fault([CELL.under(strictness)]) {
+        return Err(error.at(format!("board[{}][{}]", index / columns, index % columns)));
     }
     let mut board = Board::empty(rows, columns);
-    board.cells_mut().copy_from_slice(&raw.cells.to_bytes());
+    board.cells_mut().copy_from_slice(&unchecked.cells.bytes::<0>());
     Ok(board)
 }
 

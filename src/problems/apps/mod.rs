@@ -14,15 +14,26 @@ mod trace;
 use std::fmt::Display;
 use std::ops::Range;
 
-pub use board::{App, Arrow, Board};
-pub use input::{Input, Raw};
-pub use trace::{Move, Step, Trace};
+pub(crate) use board::Arrow;
+pub use board::{App, Board};
+pub(crate) use input::{Input, Unchecked};
+pub(crate) use trace::{Move, Step, Trace};
 
-use super::bounds::{InputError, Limits};
-use super::problem::{Page, Parameters, Problem, Spec};
+use super::bounds::{InputError, Strictness};
+use super::grammar;
+use super::parameters::Parameters;
+use super::problem::{AnswerWriter, Page, Problem, Spec, TableSpec, Values};
 use super::table::Table;
 
+/// The statement's `solution(board, commands)`.
+pub fn values(board: &[impl AsRef<[i64]>], commands: &[[i64; 2]]) -> Values {
+    let board = board.iter().map(|row| row.as_ref().iter().copied()).collect();
+    let parameters = Parameters::new([], [board, commands.iter().copied().collect()]);
+    Values { spec: &Apps::SPEC, parameters }
+}
+
 /// The apps problem. Its answer is the final board.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy)]
 pub struct Apps;
 
@@ -31,25 +42,32 @@ impl Problem for Apps {
         name: "apps",
         number: 468_374,
         numbers: &[],
-        tables: &["board", "commands"],
+        tables: &[
+            TableSpec { name: "board", width: None },
+            TableSpec { name: "commands", width: Some(2) },
+        ],
         bounds: &input::BOUNDS,
         families: generate::FAMILIES,
         work: generate::work,
     };
 
-    type Raw<'a> = Raw<'a>;
+    type Unchecked<'a> = Unchecked<'a>;
     type Input<'a> = Input<'a>;
     type Answer = Board;
-    type Printed = Table;
+    type Claim = Table;
     type Trace = Trace;
 
-    fn read(parameters: &Parameters) -> Result<Raw<'_>, InputError> {
-        Raw::read(parameters)
+    #[inline(always)]
+    fn view(parameters: &Parameters) -> Result<Unchecked<'_>, InputError> {
+        Unchecked::view(parameters)
     }
 
     #[inline(always)]
-    fn validate<'a>(raw: &Self::Raw<'a>, limits: Limits) -> Result<Self::Input<'a>, InputError> {
-        Input::new(raw, limits)
+    fn validate<'a>(
+        unchecked: &Self::Unchecked<'a>,
+        strictness: Strictness,
+    ) -> Result<Self::Input<'a>, InputError> {
+        Input::new(unchecked, strictness)
     }
 
     fn parameters(input: &Input<'_>) -> Parameters {
@@ -60,12 +78,21 @@ impl Problem for Apps {
         solver::push_all(input.board(), input.commands(), |_| {})
     }
 
-    fn matches(answer: &Board, printed: &Table) -> bool {
-        compare::matches(answer, printed)
+    #[inline(always)]
+    fn write_answer(answer: &Board, out: &mut impl AnswerWriter) {
+        out.rows(answer.each_row());
     }
 
-    fn difference(answer: &Board, printed: &Table) -> impl Display {
-        compare::difference(answer, printed)
+    fn read_output(text: &str) -> Result<Table, String> {
+        grammar::rows(text)
+    }
+
+    fn matches(answer: &Board, claim: &Table) -> bool {
+        compare::matches(answer, claim)
+    }
+
+    fn difference(answer: &Board, claim: &Table) -> impl Display {
+        compare::difference(answer, claim)
     }
 
     fn trace(input: &Input<'_>, steps: Range<usize>) -> Page<Trace> {

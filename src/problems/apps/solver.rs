@@ -4,6 +4,25 @@
 //! No app steps unless it must, so this reaches the least displacement, as the statement's queue
 //! does. The board is kept as bit planes of one vector each: the apps that a push reaches are a
 //! flood fill, and moving them all is one shift per plane.
+//!
+//! Here is one push of app 1 to the right. A plane has a `#` for each cell that it holds:
+//!
+//! ```text
+//! board      occupied   joined_right   joined_below   id bit 0   id bit 1
+//! . 1 2 2    . # # #    . . # .        . . # #        . # . .    . . # #
+//! 3 . 2 2    # . # #    . . # .        . . . .        # . . .    # . # #
+//!
+//!            pushed     moving     at_edge    board after the step
+//! round 1    . # . .    . # # #    . . # .    2 . 1 2
+//!            . . . .    # . # #    . . # .    2 3 . 2
+//! round 2    . . . #    # . . #    . . . .    2 2 1 .
+//!            . . . #    # # . #    . . . .    2 2 3 .
+//! ```
+//!
+//! `pushed` starts as the cells whose id bits spell 1. The flood grows it ahead through `occupied`,
+//! round the edge too, and sideways through `joined_below`; that gives `moving`. In every plane,
+//! those cells shift right. `at_edge` holds the rears of the apps that this step leaves across the
+//! seam. App 2's rear is in `moving`, so it is pushed again. After round 2 no app is split.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};

@@ -4,7 +4,8 @@
 use super::input::{BILLION, parameters};
 use super::shortcuts::{reversal, run};
 use super::starts::{Direction, Interval, Query, Starts};
-use crate::problems::problem::{Family, Parameters};
+use crate::problems::parameters::Parameters;
+use crate::problems::problem::Family;
 use crate::problems::rng::Rng;
 
 pub(super) const FAMILIES: &[Family] = &[
@@ -20,7 +21,7 @@ pub(super) const FAMILIES: &[Family] = &[
 
 /// A plain solution rolls a ball from every cell.
 pub(super) fn work(parameters: &Parameters) -> u128 {
-    let [n, m, ..] = parameters.numbers;
+    let (n, m) = (parameters.numbers[0], parameters.numbers[1]);
     (n * m) as u128 * parameters.tables[0].height() as u128
 }
 

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 
 use super::starts::{Direction, Query};
-use crate::problems::bounds::{Bounds, InputError, Limits, Rule};
-use crate::problems::column::{Column, list_length};
-use crate::problems::problem::Parameters;
-use crate::problems::table::Table;
+use crate::problems::bounds::{Bounds, InputError, Rule, Strictness};
+use crate::problems::list::List;
+use crate::problems::parameters::Parameters;
 
 pub(super) const BILLION: u32 = 1_000_000_000;
 const N: Bounds = Bounds { name: "n", statement: (1, BILLION), worker: (1, BILLION) };
@@ -17,8 +16,8 @@ const QUERIES: Bounds =
 pub(super) const BOUNDS: [Bounds; 4] = [N, M, DX, QUERIES];
 
 /// A ball input as a caller sent it.
-#[derive(Debug, Clone, Default)]
-pub struct Raw<'a> {
+#[derive(Debug, Clone)]
+pub struct Unchecked<'a> {
     /// The number of rows.
     pub n: i64,
     /// The number of columns.
@@ -27,17 +26,15 @@ pub struct Raw<'a> {
     pub x: i64,
     /// The target's column.
     pub y: i64,
-    /// The code of each query's [`Direction`].
-    pub directions: Column<'a>,
-    /// Each query's `dx`.
-    pub distances: Column<'a>,
+    /// The code of each query's [`Direction`], and its `dx`.
+    pub queries: List<'a, 2>,
 }
 
-impl<'a> Raw<'a> {
-    pub(super) fn read(parameters: &'a Parameters) -> Result<Self, InputError> {
-        let [n, m, x, y] = parameters.numbers;
-        let [directions, distances] = parameters.tables[0].columns("queries")?;
-        Ok(Self { n, m, x, y, directions, distances })
+impl<'a> Unchecked<'a> {
+    #[inline(always)]
+    pub(super) fn view(parameters: &'a Parameters) -> Result<Self, InputError> {
+        let [n, m, x, y] = std::array::from_fn(|index| parameters.numbers[index]);
+        Ok(Self { n, m, x, y, queries: List::of(&parameters.tables[0], "queries")? })
     }
 }
 
@@ -47,7 +44,7 @@ pub(super) fn parameters(
     queries: impl Iterator<Item = Query>,
 ) -> Parameters {
     let queries = queries.map(|query| [query.direction as u32, query.distance]).collect();
-    Parameters { numbers: [n, m, x, y].map(i64::from), tables: [queries, Table::default()] }
+    Parameters::new([n, m, x, y].map(i64::from), [queries])
 }
 
 /// A grid, a target on it, and queries within the limits.
@@ -61,15 +58,20 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     #[inline(always)]
-    pub(super) fn new(raw: &Raw<'a>, limits: Limits) -> Result<Self, InputError> {
-        let (n, m) = (N.under(limits).check(raw.n)?, M.under(limits).check(raw.m)?);
-        let target =
-            (Rule::new("x", 0, n - 1).check(raw.x)?, Rule::new("y", 0, m - 1).check(raw.y)?);
-        let columns = [("directions", &raw.directions), ("distances", &raw.distances)];
-        list_length(columns, QUERIES.under(limits))?;
-        raw.directions.check("queries", Rule::new("direction", 0, 3))?;
-        raw.distances.check("queries", DX.under(limits))?;
-        let (directions, distances) = (raw.directions.to_bytes(), raw.distances.to_words());
+    pub(super) fn new(
+        unchecked: &Unchecked<'a>,
+        strictness: Strictness,
+    ) -> Result<Self, InputError> {
+        let (n, m) =
+            (N.under(strictness).check(unchecked.n)?, M.under(strictness).check(unchecked.m)?);
+        let target = (
+            Rule::new("x", 0, n - 1).check(unchecked.x)?,
+            Rule::new("y", 0, m - 1).check(unchecked.y)?,
+        );
+        let queries = &unchecked.queries;
+        queries.check_length(["directions", "distances"], QUERIES.under(strictness))?;
+        queries.check("queries", [Rule::new("direction", 0, 3), DX.under(strictness)])?;
+        let (directions, distances) = (queries.bytes::<0>(), queries.words::<1>());
         Ok(Self { grid: (n, m), target, directions, distances })
     }
 

@@ -10,15 +10,24 @@ mod trace;
 use std::fmt::Display;
 use std::ops::Range;
 
-pub use input::{Input, Raw};
-pub use starts::{Direction, Query, Rectangle};
-pub use trace::{Step, Trace};
+pub(crate) use input::{Input, Unchecked};
+pub(crate) use starts::{Direction, Rectangle};
+pub(crate) use trace::{Step, Trace};
 
-use super::bounds::{InputError, Limits};
-use super::problem::{Page, Parameters, Problem, Spec};
+use super::bounds::{InputError, Strictness};
+use super::grammar;
+use super::parameters::Parameters;
+use super::problem::{AnswerWriter, Page, Problem, Spec, TableSpec, Values};
 use super::table::Shown;
 
+/// The statement's `solution(n, m, x, y, queries)`.
+pub fn values(n: i64, m: i64, x: i64, y: i64, queries: &[[i64; 2]]) -> Values {
+    let parameters = Parameters::new([n, m, x, y], [queries.iter().copied().collect()]);
+    Values { spec: &Ball::SPEC, parameters }
+}
+
 /// The ball problem. Its answer is the number of start cells.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy)]
 pub struct Ball;
 
@@ -27,25 +36,29 @@ impl Problem for Ball {
         name: "ball",
         number: 87_391,
         numbers: &["n", "m", "x", "y"],
-        tables: &["queries"],
+        tables: &[TableSpec { name: "queries", width: Some(2) }],
         bounds: &input::BOUNDS,
         families: generate::FAMILIES,
         work: generate::work,
     };
 
-    type Raw<'a> = Raw<'a>;
+    type Unchecked<'a> = Unchecked<'a>;
     type Input<'a> = Input<'a>;
     type Answer = u64;
-    type Printed = i64;
+    type Claim = i64;
     type Trace = Trace;
 
-    fn read(parameters: &Parameters) -> Result<Raw<'_>, InputError> {
-        Raw::read(parameters)
+    #[inline(always)]
+    fn view(parameters: &Parameters) -> Result<Unchecked<'_>, InputError> {
+        Unchecked::view(parameters)
     }
 
     #[inline(always)]
-    fn validate<'a>(raw: &Self::Raw<'a>, limits: Limits) -> Result<Self::Input<'a>, InputError> {
-        Input::new(raw, limits)
+    fn validate<'a>(
+        unchecked: &Self::Unchecked<'a>,
+        strictness: Strictness,
+    ) -> Result<Self::Input<'a>, InputError> {
+        Input::new(unchecked, strictness)
     }
 
     fn parameters(input: &Input<'_>) -> Parameters {
@@ -56,12 +69,21 @@ impl Problem for Ball {
         solver::count_starts(input)
     }
 
-    fn matches(answer: &u64, printed: &i64) -> bool {
-        u64::try_from(*printed) == Ok(*answer)
+    #[inline(always)]
+    fn write_answer(answer: &u64, out: &mut impl AnswerWriter) {
+        out.integer(*answer);
     }
 
-    fn difference(answer: &u64, printed: &i64) -> impl Display {
-        format!("the count is {}, expected {answer}", Shown(*printed))
+    fn read_output(text: &str) -> Result<i64, String> {
+        grammar::one_integer(text)
+    }
+
+    fn matches(answer: &u64, claim: &i64) -> bool {
+        u64::try_from(*claim) == Ok(*answer)
+    }
+
+    fn difference(answer: &u64, claim: &i64) -> impl Display {
+        format!("the count is {}, expected {answer}", Shown(*claim))
     }
 
     fn trace(input: &Input<'_>, steps: Range<usize>) -> Page<Trace> {

@@ -3,7 +3,7 @@
 
 use super::input::{BILLION, parameters};
 use super::starts::{Direction, Query, Starts};
-use crate::problems::problem::Parameters;
+use crate::problems::parameters::Parameters;
 use crate::problems::rng::Rng;
 
 /// Moves along one axis, and what a solution might make of them. Negative ones go the other way.

@@ -14,17 +14,22 @@ fn row(piece: &Piece) -> Row {
 
 pub(super) fn matches(answer: &[Piece], printed: &Table) -> bool {
     printed.first_row_not(3).is_none()
-        && answer.iter().map(row).eq(printed.cells().as_chunks().0.iter().copied())
+        && answer.iter().map(|piece| piece.row().map(i32::from)).eq(printed
+            .cells()
+            .as_chunks()
+            .0
+            .iter()
+            .copied())
 }
 
 pub(super) fn difference(answer: &[Piece], printed: &Table) -> String {
     if let Some((index, length)) = printed.first_row_not(3) {
         return format!("row {index} has length {length}, expected 3");
     }
-    let given: &[Row] = printed.cells().as_chunks().0;
+    let given = |index: usize| -> Row { std::array::from_fn(|at| printed.exact(3 * index + at)) };
     let mut matched = vec![false; answer.len()];
     // A second copy of a right piece is extra too.
-    let extra = list(given.iter().copied().filter(|given| {
+    let extra = list((0..printed.height()).map(given).filter(|given| {
         let found = answer.binary_search_by(|piece| row(piece).cmp(given));
         found.map_or(true, |index| std::mem::replace(&mut matched[index], true))
     }));
@@ -34,11 +39,12 @@ pub(super) fn difference(answer: &[Piece], printed: &Table) -> String {
         (Some(missing), None) => format!("missing: {missing}"),
         (None, Some(extra)) => format!("extra: {extra}"),
         (None, None) => {
-            let index =
-                answer.iter().zip(given).position(|(a, b)| row(a) != *b).unwrap_or_default();
+            let index = (0..answer.len())
+                .find(|&index| row(&answer[index]) != given(index))
+                .unwrap_or_default();
             format!(
                 "the right pieces in the wrong order: row {index} is {}, expected {}",
-                name(given[index]),
+                name(given(index)),
                 answer[index]
             )
         }

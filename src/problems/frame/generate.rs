@@ -4,7 +4,8 @@
 use super::piece::PieceKind::{Beam, Pillar};
 use super::piece::{Piece, PieceKind};
 use super::site::{MAX_OPERATIONS, Site, beam, pillar};
-use crate::problems::problem::{Family, Parameters};
+use crate::problems::parameters::Parameters;
+use crate::problems::problem::Family;
 use crate::problems::rng::Rng;
 
 pub(super) const FAMILIES: &[Family] = &[

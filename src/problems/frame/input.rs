@@ -4,10 +4,9 @@ use fearless_simd::{Level, dispatch};
 
 use super::piece::{Action, Operation, PieceKind};
 use super::wall::Wall;
-use crate::problems::bounds::{Bounds, InputError, Limits, Rule};
-use crate::problems::column::{Column, list_length, zip};
-use crate::problems::problem::Parameters;
-use crate::problems::table::Table;
+use crate::problems::bounds::{Bounds, InputError, Rule, Strictness};
+use crate::problems::list::List;
+use crate::problems::parameters::Parameters;
 
 const N: Bounds = Bounds { name: "n", statement: (5, 100), worker: (1, 1_000) };
 const OPERATIONS: Bounds =
@@ -15,24 +14,19 @@ const OPERATIONS: Bounds =
 pub(super) const BOUNDS: [Bounds; 2] = [N, OPERATIONS];
 
 /// A frame input as a caller sent it.
-#[derive(Debug, Clone, Default)]
-pub struct Raw<'a> {
+#[derive(Debug, Clone)]
+pub struct Unchecked<'a> {
     /// The wall's side.
     pub n: i64,
-    /// Each operation's `x`.
-    pub xs: Column<'a>,
-    /// Each operation's `y`.
-    pub ys: Column<'a>,
-    /// The code of each operation's [`PieceKind`].
-    pub kinds: Column<'a>,
-    /// The code of each operation's [`Action`].
-    pub actions: Column<'a>,
+    /// Each operation's `x` and `y`, and the codes of its [`PieceKind`] and [`Action`].
+    pub operations: List<'a, 4>,
 }
 
-impl<'a> Raw<'a> {
-    pub(super) fn read(parameters: &'a Parameters) -> Result<Self, InputError> {
-        let [xs, ys, kinds, actions] = parameters.tables[0].columns("build_frame")?;
-        Ok(Self { n: parameters.numbers[0], xs, ys, kinds, actions })
+impl<'a> Unchecked<'a> {
+    #[inline(always)]
+    pub(super) fn view(parameters: &'a Parameters) -> Result<Self, InputError> {
+        let operations = List::of(&parameters.tables[0], "build_frame")?;
+        Ok(Self { n: parameters.numbers[0], operations })
     }
 }
 
@@ -41,7 +35,7 @@ pub(super) fn parameters(n: u16, operations: &[Operation]) -> Parameters {
         let [x, y, kind] = operation.piece().row();
         [x, y, kind, operation.action() as u16]
     });
-    Parameters { numbers: [n.into(), 0, 0, 0], tables: [rows.collect(), Table::default()] }
+    Parameters::new([n.into()], [rows.collect()])
 }
 
 /// A wall's side, and operations on pieces that fit it.
@@ -55,20 +49,22 @@ pub struct Input {
 
 impl Input {
     #[inline(always)]
-    pub(super) fn new(raw: &Raw<'_>, limits: Limits) -> Result<Self, InputError> {
-        let Raw { xs, ys, kinds, actions, .. } = raw;
-        let n = N.under(limits).check(raw.n)?;
-        let columns = [("xs", xs), ("ys", ys), ("kinds", kinds), ("actions", actions)];
-        list_length(columns, OPERATIONS.under(limits))?;
-        xs.check("build_frame", Rule::new("x", 0, n))?;
-        ys.check("build_frame", Rule::new("y", 0, n))?;
-        kinds.check("build_frame", Rule::new("the kind a", 0, 1))?;
-        actions.check("build_frame", Rule::new("the action b", 0, 1))?;
+    pub(super) fn new(
+        unchecked: &Unchecked<'_>,
+        strictness: Strictness,
+    ) -> Result<Self, InputError> {
+        let (n, list) = (N.under(strictness).check(unchecked.n)?, &unchecked.operations);
+        list.check_length(["xs", "ys", "kinds", "actions"], OPERATIONS.under(strictness))?;
+        let (point, code) = (|name| Rule::new(name, 0, n), |name| Rule::new(name, 0, 1));
+        list.check(
+            "build_frame",
+            [point("x"), point("y"), code("the kind a"), code("the action b")],
+        )?;
 
-        let operations = zip([xs, ys, kinds, actions], Operation::from_row);
+        let operations = list.map(Operation::from_row);
         let highest = check_pieces_fit(n as u16, &operations)?;
         let input = Self { n: n as u16, highest, operations };
-        if limits == Limits::Statement {
+        if strictness == Strictness::Strict {
             input.check_none_redundant()?;
         }
         Ok(input)

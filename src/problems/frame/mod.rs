@@ -11,16 +11,29 @@ mod wall;
 use std::fmt::Display;
 use std::ops::Range;
 
-pub use input::{Input, Raw};
-pub use piece::{Action, Operation, Piece, PieceKind};
-pub use trace::{Step, Trace};
-pub use wall::Effect;
+pub(crate) use input::Unchecked;
+pub(crate) use piece::Action;
+pub use piece::{Piece, PieceKind};
+pub(crate) use trace::{Step, Trace};
+pub(crate) use wall::Effect;
 
-use super::bounds::{InputError, Limits};
-use super::problem::{Page, Parameters, Problem, Spec};
+use super::bounds::{InputError, Strictness};
+use super::grammar;
+use super::parameters::Parameters;
+use super::problem::{AnswerWriter, Page, Problem, Spec, TableSpec, Values};
 use super::table::Table;
 
+/// It borrows nothing.
+pub(crate) type Input<'a> = input::Input;
+
+/// The statement's `solution(n, build_frame)`.
+pub fn values(n: i64, build_frame: &[[i64; 4]]) -> Values {
+    let parameters = Parameters::new([n], [build_frame.iter().copied().collect()]);
+    Values { spec: &Frame::SPEC, parameters }
+}
+
 /// The frame problem. Its answer is the pieces left, sorted.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy)]
 pub struct Frame;
 
@@ -29,25 +42,29 @@ impl Problem for Frame {
         name: "frame",
         number: 60_061,
         numbers: &["n"],
-        tables: &["build_frame"],
+        tables: &[TableSpec { name: "build_frame", width: Some(4) }],
         bounds: &input::BOUNDS,
         families: generate::FAMILIES,
         work: generate::work,
     };
 
-    type Raw<'a> = Raw<'a>;
-    type Input<'a> = Input;
+    type Unchecked<'a> = Unchecked<'a>;
+    type Input<'a> = Input<'a>;
     type Answer = Vec<Piece>;
-    type Printed = Table;
+    type Claim = Table;
     type Trace = Trace;
 
-    fn read(parameters: &Parameters) -> Result<Raw<'_>, InputError> {
-        Raw::read(parameters)
+    #[inline(always)]
+    fn view(parameters: &Parameters) -> Result<Unchecked<'_>, InputError> {
+        Unchecked::view(parameters)
     }
 
     #[inline(always)]
-    fn validate<'a>(raw: &Self::Raw<'a>, limits: Limits) -> Result<Self::Input<'a>, InputError> {
-        Input::new(raw, limits)
+    fn validate<'a>(
+        unchecked: &Self::Unchecked<'a>,
+        strictness: Strictness,
+    ) -> Result<Self::Input<'a>, InputError> {
+        Input::new(unchecked, strictness)
     }
 
     fn parameters(input: &Input) -> Parameters {
@@ -59,12 +76,30 @@ impl Problem for Frame {
         input.wall_after(count).pieces(count)
     }
 
-    fn matches(answer: &Vec<Piece>, printed: &Table) -> bool {
-        compare::matches(answer, printed)
+    #[inline(always)]
+    fn write_answer(answer: &Vec<Piece>, out: &mut impl AnswerWriter) {
+        out.rows(answer.iter().map(|piece| piece.row()));
     }
 
-    fn difference(answer: &Vec<Piece>, printed: &Table) -> impl Display {
-        compare::difference(answer, printed)
+    fn answer_bytes(answer: &Vec<Piece>) -> usize {
+        size_of_val(answer.as_slice())
+    }
+
+    /// A program that prints a row per line prints nothing for an empty wall.
+    fn may_be_blank(answer: &Vec<Piece>) -> bool {
+        answer.is_empty()
+    }
+
+    fn read_output(text: &str) -> Result<Table, String> {
+        grammar::rows(text)
+    }
+
+    fn matches(answer: &Vec<Piece>, claim: &Table) -> bool {
+        compare::matches(answer, claim)
+    }
+
+    fn difference(answer: &Vec<Piece>, claim: &Table) -> impl Display {
+        compare::difference(answer, claim)
     }
 
     fn trace(input: &Input, steps: Range<usize>) -> Page<Trace> {

@@ -6,7 +6,7 @@ use super::input::parameters;
 use super::piece::PieceKind::{Beam, Pillar};
 use super::piece::{Action, Operation, Piece};
 use super::wall::{Effect, Wall};
-use crate::problems::problem::Parameters;
+use crate::problems::parameters::Parameters;
 use crate::problems::rng::Rng;
 
 pub(super) const MAX_OPERATIONS: usize = 1_000;

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::object::{Object, Shape};
 use super::{rows, values};
-use crate::grading::{Case, CaseError, Output, Scoring, Source, quoted};
-use crate::problems::{Kind, Limits, Parameters};
+use crate::grading::{Case, CaseError, Output, Scoring, Source};
+use crate::problems::{Kind, Parameters, Strictness};
+use crate::words::quoted;
 
 const SHAPE: Shape = Shape { expected: "one case as a JSON object", max_keys: 256 };
 
@@ -14,17 +15,20 @@ const COMMON_KEYS: [&str; 7] = ["id", "problem", "expected", "result", "output",
 
 /// Fills in what the message around the object left open. After an error `case` still has the id,
 /// the scoring and the problem, if they could be read.
-pub fn read_case<'a>(text: &'a str, limits: Limits, case: &mut Case<'a>) -> Result<(), CaseError> {
+pub fn read_case<'a>(
+    text: &'a str,
+    strictness: Strictness,
+    case: &mut Case<'a>,
+) -> Result<(), CaseError> {
     let object = Object::read(text, &SHAPE);
     read_scoring(&object, &mut case.scoring);
     object.identify(&mut case.id)?;
 
     let kind = tell_problem(&object)?;
     case.kind = Some(kind);
-    let known = [&COMMON_KEYS, kind.spec().numbers, kind.spec().tables];
-    for (key, _) in object.stated().filter(|(key, _)| !known.iter().any(|keys| keys.contains(key)))
-    {
-        if limits == Limits::Statement {
+    let is_known = |key| COMMON_KEYS.contains(&key) || kind.spec().keys().any(|own| own == key);
+    for (key, _) in object.stated().filter(|(key, _)| !is_known(*key)) {
+        if strictness == Strictness::Strict {
             return Err(CaseError::invalid(format!(
                 "the key {} is unknown for {kind}",
                 quoted(key)
@@ -50,36 +54,49 @@ pub fn take_output(text: &str) -> Option<([&str; 3], Output<'_>)> {
     Some(([&text[..start], "null", &text[start + value.len()..]], values::output(value)))
 }
 
-/// A problem is told by its list. A list's name on another kind of value may be a mere note.
+/// A problem is told by its last parameter. That name on another kind of value may be a mere note.
 fn tell_problem(object: &Object<'_>) -> Result<Kind, CaseError> {
-    let list = |kind: Kind| kind.spec().list();
-    let told = |is_list: fn(&str) -> bool| {
-        let mut kinds =
-            Kind::ALL.into_iter().filter(|&kind| object.get(list(kind)).is_some_and(is_list));
-        kinds.next().map(|kind| (kind, kinds.next()))
+    let sign = |kind: Kind| kind.spec().last_key();
+    let told = |is_sign: fn(&str) -> bool| -> Vec<Kind> {
+        Kind::ALL.into_iter().filter(|&kind| object.get(sign(kind)).is_some_and(is_sign)).collect()
     };
-    let kind = match told(|value| value.starts_with('[')).or_else(|| told(|_| true)) {
-        Some((kind, None)) => kind,
-        Some((one, Some(other))) => {
-            return Err(CaseError::invalid(format!(
-                "the case has both {} and {}, expected one problem",
-                list(one),
-                list(other)
-            )));
+    let mut told = Some(told(|value| value.starts_with('[')))
+        .filter(|kinds| !kinds.is_empty())
+        .unwrap_or_else(|| told(|_| true));
+    let named = object.get("problem").map(|value| values::name("problem", value)).transpose();
+    if let [one, other, ..] = told[..] {
+        // Problems may share a name. Then it is the one that the case names, or has all keys of.
+        let signs: Vec<_> = told.iter().map(|&kind| sign(kind)).collect();
+        told.retain(|&kind| {
+            signs.iter().all(|&sign| kind.spec().keys().any(|key| key == sign))
+                && match &named {
+                    Ok(Some(name)) => Kind::find(name) == Some(kind),
+                    _ => kind.spec().keys().all(|key| object.get(key).is_some()),
+                }
+        });
+        if told.len() != 1 {
+            return Err(CaseError::invalid(match [one, other].map(sign) {
+                [first, second] if first == second => {
+                    format!("the case could be {one} or {other}, expected problem to say which")
+                }
+                [first, second] => {
+                    format!("the case has both {first} and {second}, expected one problem")
+                }
+            }));
         }
-        None => {
-            let lists = Kind::ALL.map(list).join(", ");
-            return Err(CaseError::invalid(format!(
-                "nothing tells the problem, expected one of {lists}"
-            )));
-        }
+    }
+    let Some(&kind) = told.first() else {
+        let signs = Kind::ALL.map(sign).join(", ");
+        return Err(CaseError::invalid(format!(
+            "nothing tells the problem, expected one of {signs}"
+        )));
     };
-    match object.get("problem").map(|value| values::name("problem", value)).transpose()? {
-        Some(named) if Kind::find(&named) != Some(kind) => Err(CaseError::invalid(format!(
+    match named? {
+        Some(name) if Kind::find(&name) != Some(kind) => Err(CaseError::invalid(format!(
             "problem is {}, expected {kind} or {} for a case with {}",
-            quoted(&named),
+            quoted(&name),
             kind.spec().number,
-            list(kind)
+            sign(kind)
         ))),
         _ => Ok(kind),
     }
@@ -91,11 +108,11 @@ fn parameters(object: &Object<'_>, kind: Kind) -> Result<Parameters, CaseError> 
         object.get(key).ok_or_else(missing)
     };
     let mut parameters = Parameters::default();
-    for (number, key) in parameters.numbers.iter_mut().zip(kind.spec().numbers) {
-        *number = values::integer(key, value(key)?)?;
+    for key in kind.spec().numbers {
+        parameters.numbers.push(values::integer(key, value(key)?)?);
     }
-    for (table, key) in parameters.tables.iter_mut().zip(kind.spec().tables) {
-        *table = rows::read(key, value(key)?)?;
+    for table in kind.spec().tables {
+        parameters.tables.push(rows::read(table.name, value(table.name)?)?);
     }
     Ok(parameters)
 }

@@ -10,4 +10,4 @@ mod write;
 pub use case::{find_id, read_case, take_output};
 pub use submission::read_submission;
 pub use values::output;
-pub use write::{write_answer, write_parameters, write_string};
+pub use write::{write_answer, write_result};

@@ -8,7 +8,8 @@ use serde::de::{Deserializer, Error, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::values::{self, cause};
-use crate::grading::{CaseError, clip, quoted};
+use crate::grading::CaseError;
+use crate::words::{clip, quoted};
 
 /// What an object should be.
 pub(super) struct Shape {

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::grading::{CaseError, Output, clip};
+use crate::grading::{CaseError, Output};
 use crate::limits::{MAX_OUTPUT_BYTES, MAX_TEXT_BYTES};
+use crate::words::clip;
 
 /// The text of a string value.
 fn string(value: &str) -> Option<Cow<'_, str>> {

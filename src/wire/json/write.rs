@@ -1,46 +1,87 @@
 //! Writes answers and inputs as compact JSON.
 
-use crate::problems::{Answer, Kind, Parameters};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
-/// Writes an array of rows, or for ball a quoted number, which JavaScript and jq cannot round.
-pub fn write_answer(out: &mut Vec<u8>, answer: &Answer) {
-    match answer {
-        Answer::Apps(board) => write_rows(out, board.each_row()),
-        Answer::Ball(count) => {
-            out.push(b'"');
-            write_integer(out, *count);
-            out.push(b'"');
+use crate::grading::Judgement;
+use crate::problems::{Answer, AnswerWriter, Kind, Table, Values};
+
+/// Writes a line of `eval`'s output. A tiny case costs little more than this, so it is put
+/// together by hand.
+#[inline]
+pub fn write_result(
+    out: &mut Vec<u8>,
+    id: &str,
+    kind: Kind,
+    answer: impl FnOnce(&mut Vec<u8>),
+    judgement: Option<&Judgement>,
+) {
+    out.extend_from_slice(br#"{"id":"#);
+    write_string(out, id);
+    out.extend_from_slice(br#","problem":""#);
+    out.extend_from_slice(kind.spec().name.as_bytes());
+    out.extend_from_slice(br#"","answer":"#);
+    answer(out);
+    if let Some(Judgement { verdict, detail }) = judgement {
+        out.extend_from_slice(br#","verdict":"#);
+        write_string(out, verdict.name());
+        if !detail.is_empty() {
+            out.extend_from_slice(br#","detail":"#);
+            write_string(out, detail);
         }
-        Answer::Frame(pieces) => write_rows(out, pieces.iter().map(|piece| piece.row())),
+    }
+    out.extend_from_slice(b"}\n");
+}
+
+/// Writes an array of rows, or a quoted number, which JavaScript and jq cannot round. This is most
+/// of what a result costs, so it does not go through serde.
+#[inline]
+pub fn write_answer(out: &mut Vec<u8>, answer: &Answer) {
+    answer.write(&mut Json(out));
+}
+
+struct Json<'a>(&'a mut Vec<u8>);
+
+impl AnswerWriter for Json<'_> {
+    #[inline]
+    fn integer(&mut self, value: u64) {
+        self.0.push(b'"');
+        write_integer(self.0, value);
+        self.0.push(b'"');
+    }
+
+    #[inline]
+    fn rows<T: Copy + Into<u32>>(&mut self, rows: impl Iterator<Item = impl AsRef<[T]>>) {
+        write_rows(self.0, rows);
     }
 }
 
-/// Writes `,"name":value` for each of the statement's parameters.
-pub fn write_parameters(out: &mut Vec<u8>, kind: Kind, parameters: &Parameters) {
-    let key = |out: &mut Vec<u8>, name: &str| {
-        out.push(b',');
-        write_string(out, name);
-        out.push(b':');
-    };
-    for (name, number) in kind.spec().numbers.iter().zip(parameters.numbers) {
-        key(out, name);
-        write_integer(out, number);
+/// The statement's parameters, by their names.
+impl Serialize for Values {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (spec, parameters) = (self.kind().spec(), self.parameters());
+        let mut map = serializer.serialize_map(None)?;
+        for (name, number) in spec.numbers.iter().zip(parameters.numbers()) {
+            map.serialize_entry(name, number)?;
+        }
+        for (own, table) in spec.tables.iter().zip(parameters.tables()) {
+            map.serialize_entry(own.name, table)?;
+        }
+        map.end()
     }
-    for (name, table) in kind.spec().tables.iter().zip(&parameters.tables) {
-        key(out, name);
-        write_rows(out, table.rows());
+}
+
+impl Serialize for Table {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.rows())
     }
 }
 
 /// Writes a string, quoted and escaped.
-pub fn write_string(out: &mut Vec<u8>, text: &str) {
+fn write_string(out: &mut Vec<u8>, text: &str) {
     serde_json::to_writer(out, text).expect("a string can always be written to a vector");
 }
 
-fn write_rows<T: itoa::Integer + Copy + Into<i64>>(
-    out: &mut Vec<u8>,
-    rows: impl Iterator<Item = impl AsRef<[T]>>,
-) {
+fn write_rows<T: Copy + Into<u32>>(out: &mut Vec<u8>, rows: impl Iterator<Item = impl AsRef<[T]>>) {
     out.push(b'[');
     for row in rows {
         out.push(b'[');
@@ -57,8 +98,8 @@ fn write_rows<T: itoa::Integer + Copy + Into<i64>>(
                     });
                     out.truncate(out.len() - usize::from(short));
                 }
-                _ => {
-                    write_integer(out, value);
+                large => {
+                    write_integer(out, large);
                     out.push(b',');
                 }
             }

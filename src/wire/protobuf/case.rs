@@ -1,61 +1,68 @@
 //! Reads a `TestCase`.
 
-use super::input::{APPS, BALL, FRAME, UNSET, merge_apps, merge_ball, merge_frame};
+use super::problems::Typed;
 use super::reader::{Fields, Undecodable};
 use crate::grading::{Case, CaseError, Output, Source};
-use crate::problems::{Kind, Limits, Raw, ball};
-use crate::wire::json;
+use crate::problems::{Kind, Strictness, for_any};
 use crate::wire::tags::{self, TestCase};
+use crate::wire::{json, text};
+
+/// An input that is still to be parsed.
+enum Written<'a> {
+    Json(&'a str),
+    Text(&'a str),
+}
 
 /// Fills in `case`. After an error it still has the id and the problem, if they could be read.
 #[inline]
-pub fn read<'a>(message: &'a [u8], limits: Limits, case: &mut Case<'a>) -> Result<(), CaseError> {
-    let mut json = None;
+pub fn read<'a>(
+    message: &'a [u8],
+    strictness: Strictness,
+    case: &mut Case<'a>,
+) -> Result<(), CaseError> {
+    let (mut fields, mut written) = (Fields::new(message), None);
     // A fault inside the input must not hide an id that follows it.
     let mut input_read = Ok(());
-    let mut fields = Fields::new(message);
-
-    // Merges the field into the case's input, or starts a new one if that is of another problem.
-    macro_rules! typed {
-        ($field:ident, $problem:ident, $empty:expr, $merge:ident) => {{
-            if case.source.is_some() && case.kind != Some(Kind::$problem) {
-                case.source = None;
-            }
-            (case.kind, json) = (Some(Kind::$problem), None);
-            let source = case.source.get_or_insert_with(|| Source::Typed(Raw::$problem($empty)));
-            if let (Source::Typed(Raw::$problem(raw)), Ok(())) = (source, &input_read) {
-                input_read = $merge(raw, $field.message()?);
-            }
-        }};
-    }
-
     while let Some(field) = fields.read()? {
         match field.tag {
             TestCase::ID => case.id = field.text()?.into(),
-            TestCase::APPS => typed!(field, Apps, APPS, merge_apps),
-            TestCase::BALL => typed!(field, Ball, BALL, merge_ball),
-            TestCase::FRAME => typed!(field, Frame, FRAME, merge_frame),
-            TestCase::JSON => (case.kind, json) = (None, Some(field.text()?)),
+            TestCase::JSON => (case.kind, written) = (None, Some(Written::Json(field.text()?))),
+            TestCase::TEXT => (case.kind, written) = (None, Some(Written::Text(field.text()?))),
             TestCase::OUTPUT => {
                 merge_output(case.output.get_or_insert_default(), field.message()?)?
             }
             TestCase::EXPECTED => case.expected = Some(Output::text(field.text()?)),
             TestCase::GROUP => case.scoring.group = field.text()?.into(),
             TestCase::POINTS => case.scoring.points = Some(field.uint32()?.into()),
-            _ => {}
+            tag => {
+                let has_tag = |&kind: &Kind| for_any!(kind as Kind<P> => P::INPUT == tag);
+                let Some(kind) = Kind::ALL.into_iter().find(has_tag) else { continue };
+                let input = field.message()?;
+                written = None;
+                let merged = for_any!(kind as Kind<P> => merge::<P>(case, input));
+                input_read = input_read.and(merged);
+            }
         }
     }
     input_read?;
-    match (json, &case.source) {
-        (Some(json), _) => json::read_case(json, limits, case),
-        (_, Some(Source::Typed(Raw::Ball(ball::Raw { x, y, .. }))))
-            if *x == UNSET || *y == UNSET =>
-        {
-            let name = if *x == UNSET { "x" } else { "y" };
-            Err(CaseError::invalid(format!("{name} is not set, expected it even when it is 0")))
+    match (written, &case.source) {
+        (Some(Written::Json(object)), _) => json::read_case(object, strictness, case),
+        (Some(Written::Text(input)), _) => text::read_case(input, case),
+        (None, Some(Source::Typed(input))) => {
+            for_any!(input as Unchecked<P>(input) => P::check_complete(input))
         }
-        _ => Ok(()),
+        (None, _) => Ok(()),
     }
+}
+
+/// Merges fields into the case's input, or starts a new one if that is of another problem.
+#[inline(always)]
+fn merge<'a, P: Typed>(case: &mut Case<'a>, fields: Fields<'a>) -> Result<(), CaseError> {
+    if case.kind.replace(P::KIND) != Some(P::KIND) {
+        case.source = Some(Source::Typed(P::wrap(P::empty())));
+    }
+    let Some(Source::Typed(any)) = &mut case.source else { unreachable!("it has a typed input") };
+    P::merge(P::unwrap_mut(any).expect("the input is of the case's problem"), fields)
 }
 
 pub(super) fn merge_output<'a>(

@@ -3,8 +3,6 @@
 //! A column nearly always comes packed, in one piece, with values that are their own bytes; then
 //! it is used in place. Unpacked, split and wider columns are gathered value by value.
 
-use std::borrow::Cow;
-
 use super::reader::{Field, Fields, Undecodable, Value};
 use crate::grading::CaseError;
 use crate::problems::{Column, ascii_within};
@@ -81,9 +79,9 @@ fn extend(
     name: &str,
     more: impl IntoIterator<Item = Result<i64, Undecodable>>,
 ) -> Result<(), CaseError> {
-    let mut values = match std::mem::take(column) {
-        Column::Wide { cells: Cow::Owned(values), .. } => values,
-        in_place => in_place.values().take(MOST_GATHERED + 1).collect(),
+    let mut values = match std::mem::replace(column, Column::EMPTY) {
+        Column::Gathered(values) => values,
+        in_place => (0..in_place.len().min(MOST_GATHERED + 1)).map(|at| in_place.get(at)).collect(),
     };
     for value in more.into_iter().take(MOST_GATHERED + 1 - values.len()) {
         values.push(value?);
@@ -91,6 +89,6 @@ fn extend(
     if values.len() > MOST_GATHERED {
         return Err(CaseError::limit(format!("{name} has more than {MOST_GATHERED} values")));
     }
-    *column = values.into();
+    *column = Column::Gathered(values);
     Ok(())
 }

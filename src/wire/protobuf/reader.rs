@@ -2,9 +2,15 @@
 
 use std::borrow::Cow;
 
-use prost::encoding::{DecodeContext, WireType, decode_varint, skip_field};
-
 use crate::grading::CaseError;
+
+// The wire types.
+pub(super) const VARINT: u32 = 0;
+const FIXED_64: u32 = 1;
+pub(super) const DELIMITED: u32 = 2;
+const GROUP_START: u32 = 3;
+const GROUP_END: u32 = 4;
+const FIXED_32: u32 = 5;
 
 /// Why bytes are not the message that they should be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -111,20 +117,28 @@ impl<'a> Fields<'a> {
         if self.0.is_empty() {
             return Ok(None);
         }
+        let (tag, wire_type) = self.key()?;
+        Ok(Some(Field { tag, value: self.value(tag, wire_type)? }))
+    }
+
+    #[inline(always)]
+    fn key(&mut self) -> Result<(u32, u32), Undecodable> {
         let key = u32::try_from(self.varint()?).ok().filter(|key| key >> 3 != 0);
-        let key = key.ok_or(Undecodable::Malformed)?;
-        let (tag, wire_type) = (key >> 3, key & 7);
-        let value = if wire_type == WireType::LengthDelimited as u32 {
+        key.map(|key| (key >> 3, key & 7)).ok_or(Undecodable::Malformed)
+    }
+
+    #[inline(always)]
+    fn value(&mut self, tag: u32, wire_type: u32) -> Result<Value<'a>, Undecodable> {
+        Ok(if wire_type == DELIMITED {
             let length = usize::try_from(self.varint()?).unwrap_or(usize::MAX);
             Value::Delimited(self.0.split_off(..length).ok_or(Undecodable::Malformed)?)
-        } else if wire_type == WireType::Varint as u32 {
+        } else if wire_type == VARINT {
             Value::Varint(self.varint()?)
         } else {
             let (value, rest) = rare_value(tag, wire_type, self.0).ok_or(Undecodable::Malformed)?;
             self.0 = rest;
             value
-        };
-        Ok(Some(Field { tag, value }))
+        })
     }
 
     #[inline(always)]
@@ -138,20 +152,41 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn long_varint(mut bytes: &[u8]) -> Option<(u64, &[u8])> {
-    Some((decode_varint(&mut bytes).ok()?, bytes))
+fn long_varint(bytes: &[u8]) -> Option<(u64, &[u8])> {
+    let mut value = 0;
+    for (index, &byte) in bytes.iter().take(10).enumerate() {
+        value |= u64::from(byte & 0x7f) << (7 * index);
+        if byte < 0x80 {
+            // The tenth byte has room for one bit.
+            return (index < 9 || byte < 2).then(|| (value, &bytes[index + 1..]));
+        }
+    }
+    None
 }
 
 #[cold]
-fn rare_value(tag: u32, wire_type: u32, mut bytes: &[u8]) -> Option<(Value<'static>, &[u8])> {
-    match WireType::try_from(u64::from(wire_type)).ok()? {
-        WireType::ThirtyTwoBit => {
+fn rare_value(tag: u32, wire_type: u32, bytes: &[u8]) -> Option<(Value<'static>, &[u8])> {
+    match wire_type {
+        FIXED_32 => {
             let (word, rest) = bytes.split_first_chunk()?;
             Some((Value::Fixed32(u32::from_le_bytes(*word)), rest))
         }
-        other => {
-            skip_field(other, tag, &mut bytes, DecodeContext::default()).ok()?;
-            Some((Value::Other, bytes))
+        FIXED_64 => Some((Value::Other, bytes.get(8..)?)),
+        GROUP_START => Some((Value::Other, after_group(tag, Fields(bytes))?)),
+        _ => None,
+    }
+}
+
+/// Skips the rest of a group, which only an unknown field can be.
+fn after_group(tag: u32, mut fields: Fields<'_>) -> Option<&[u8]> {
+    const MAX_DEPTH: usize = 100;
+    let mut open = vec![tag];
+    while (1..=MAX_DEPTH).contains(&open.len()) {
+        match fields.key().ok()? {
+            (tag, GROUP_START) => open.push(tag),
+            (tag, GROUP_END) => _ = open.pop_if(|inner| *inner == tag)?,
+            (tag, wire_type) => _ = fields.value(tag, wire_type).ok()?,
         }
     }
+    open.is_empty().then_some(fields.0)
 }

@@ -2,10 +2,11 @@
 
 use super::result::write_error;
 use super::writer::Writer;
-use crate::grading::{CaseError, Group, Score, TestSet, clip};
+use crate::grading::{CaseError, Detail, Group, Score, TestSet};
 use crate::limits::{MAX_ID_BYTES, MAX_TEXT_BYTES};
 use crate::wire::pb;
 use crate::wire::tags::{self, GradeResponse, GroupScore, Report, TestVerdict};
+use crate::words::clip;
 
 /// Writes the acknowledgement of a test set.
 pub fn write_test_set(out: &mut Writer, set: &TestSet) {
@@ -18,7 +19,7 @@ pub fn write_test_set(out: &mut Writer, set: &TestSet) {
             write_group(out, tags::TestSet::GROUPS, group, group.points);
             out.uint(tags::TestSet::GROUP_SIZES, group.tests.len() as u64);
         }
-        set.ignored_keys().iter().for_each(|key| out.bytes(tags::TestSet::IGNORED_KEYS, key));
+        set.ignored_keys().for_each(|key| out.bytes(tags::TestSet::IGNORED_KEYS, key));
     });
 }
 
@@ -42,9 +43,9 @@ pub fn write_report(
 }
 
 /// The most bytes that one report on this set can take.
-pub fn largest_report(set: &TestSet, detailed: bool) -> usize {
+pub fn largest_report(set: &TestSet, detail: Detail) -> usize {
     const FRAMING: usize = 24;
-    let detail = if detailed { MAX_TEXT_BYTES } else { 0 };
+    let detail = if detail == Detail::Full { MAX_TEXT_BYTES } else { 0 };
     let tests: usize = set.tests().iter().map(|test| test.id.len() + detail + FRAMING).sum();
     let groups: usize = set.groups().iter().map(|group| group.name.len() + FRAMING).sum();
     MAX_ID_BYTES + set.digest().len() + MAX_TEXT_BYTES + 2 * FRAMING + tests + groups

@@ -1,31 +1,25 @@
-//! Writes a `CaseResult`.
+//! Writes a `CaseResult`, and a page of a case's steps.
 
+use std::ops::Range;
+
+use super::problems::Typed;
 use super::writer::Writer;
-use crate::grading::{Case, CaseError, Judgement, Source, clip};
+use crate::grading::{Case, CaseError, Judgement, Solved, Source};
 use crate::limits::MAX_ID_BYTES;
-use crate::problems::Answer;
-use crate::problems::apps::Board;
-use crate::problems::frame::Piece;
-use crate::wire::tags::{self, CaseResult};
+use crate::problems::{Input, Problem, for_any};
+use crate::wire::tags::{self, CaseResult, ExplainResponse};
 use crate::wire::{json, pb};
+use crate::words::clip;
 
-/// Writes the result of a case that has an answer, in the form that the case came in.
+/// Writes the result of a case that has an answer, which is typed if the case was.
 #[inline]
-pub fn write_answer(
-    out: &mut Writer,
-    case: &Case<'_>,
-    answer: &Answer,
-    judgement: Option<&Judgement>,
-) {
-    out.message(CaseResult::ANSWER, |out| match (&case.source, answer) {
-        (Some(Source::Statement(..)), _) => {
-            out.text(tags::Answer::JSON, |text| json::write_answer(text, answer))
+pub fn write_answer(out: &mut Writer, solved: &Solved<'_, '_>, judgement: Option<&Judgement>) {
+    let answer = solved.answer;
+    out.message(CaseResult::ANSWER, |out| match solved.case.source {
+        Some(Source::Typed(_)) => {
+            for_any!(answer as Answer<P>(answer) => P::write_typed_answer(out, answer))
         }
-        (_, Answer::Apps(board)) => out.message(tags::Answer::APPS, |out| write_board(out, board)),
-        (_, Answer::Ball(count)) => out.uint(tags::Answer::BALL, *count),
-        (_, Answer::Frame(pieces)) => {
-            out.message(tags::Answer::FRAME, |out| write_structure(out, pieces))
-        }
+        _ => out.text(tags::Answer::JSON, |text| json::write_answer(text, answer)),
     });
     if let Some(Judgement { verdict, detail }) = judgement {
         out.message(CaseResult::JUDGEMENT, |out| {
@@ -52,16 +46,15 @@ pub fn write_error(out: &mut Writer, tag: u32, error: &CaseError) {
     });
 }
 
-#[inline]
-pub(super) fn write_board(out: &mut Writer, board: &Board) {
-    out.uint(tags::Board::ROWS, board.rows() as u64);
-    out.uint(tags::Board::COLUMNS, board.columns() as u64);
-    out.column(tags::Board::CELLS, board.cells().iter().map(|&id| id.into()));
-}
-
-#[inline]
-pub(super) fn write_structure(out: &mut Writer, pieces: &[Piece]) {
-    out.column(tags::Structure::XS, pieces.iter().map(|piece| piece.x));
-    out.column(tags::Structure::YS, pieces.iter().map(|piece| piece.y));
-    out.column(tags::Structure::KINDS, pieces.iter().map(|piece| piece.kind as u16));
+/// Writes the fields of an `ExplainResponse` that are about `steps`.
+pub fn write_page(out: &mut Writer, input: &Input<'_>, steps: Range<usize>) {
+    let total_steps = for_any!(input as Input<P>(input) => {
+        let page = P::trace(input, steps.clone());
+        P::write_trace(out, &page.trace);
+        page.total_steps
+    });
+    out.uint(ExplainResponse::TOTAL_STEPS, total_steps as u64);
+    if steps.end < total_steps {
+        out.uint(ExplainResponse::NEXT_STEP, steps.end as u64);
+    }
 }

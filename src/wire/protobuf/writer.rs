@@ -1,7 +1,8 @@
 //! Appends fields to a message, with no intermediate structs.
 
 use bytes::Bytes;
-use prost::encoding::{WireType, encode_varint, encoded_len_varint};
+
+use super::reader::{DELIMITED, VARINT};
 
 /// A message being written. Every call writes its field, so callers leave out defaults themselves.
 #[derive(Debug, Default)]
@@ -36,26 +37,27 @@ impl Writer {
     /// An integer, enum or boolean field.
     #[inline(always)]
     pub fn uint(&mut self, tag: u32, value: u64) {
-        self.head(tag, WireType::Varint, value);
+        self.head(tag, VARINT, value);
     }
 
     /// A string or bytes field.
     #[inline(always)]
     pub fn bytes(&mut self, tag: u32, value: impl AsRef<[u8]>) {
-        self.head(tag, WireType::LengthDelimited, value.as_ref().len() as u64);
+        self.head(tag, DELIMITED, value.as_ref().len() as u64);
         self.0.extend_from_slice(value.as_ref());
     }
 
     /// A message field, from its generated type.
     pub fn generated(&mut self, tag: u32, message: &impl prost::Message) {
-        prost::encoding::message::encode(tag, message, &mut self.0);
+        self.varint((tag << 3 | DELIMITED).into());
+        message.encode_length_delimited(&mut self.0).expect("a vector has room for anything");
     }
 
     /// A message field, whose own fields `write` adds.
     #[inline(always)]
     pub fn message(&mut self, tag: u32, write: impl FnOnce(&mut Self)) {
         // Most messages are short, so one byte is set aside for the length.
-        self.head(tag, WireType::LengthDelimited, 0);
+        self.head(tag, DELIMITED, 0);
         let start = self.0.len();
         write(self);
         match self.0.len() - start {
@@ -88,8 +90,8 @@ impl Writer {
 
     /// A field's key, and its value or length.
     #[inline(always)]
-    fn head(&mut self, tag: u32, wire_type: WireType, number: u64) {
-        let key = u64::from(tag << 3 | wire_type as u32);
+    fn head(&mut self, tag: u32, wire_type: u32, number: u64) {
+        let key = u64::from(tag << 3 | wire_type);
         if key | number < 0x80 {
             self.0.extend_from_slice(&[key as u8, number as u8]);
         } else {
@@ -108,9 +110,10 @@ impl Writer {
     }
 
     fn widen_length(&mut self, start: usize, length: usize) {
-        let extra = encoded_len_varint(length as u64) - 1;
+        let extra = prost::length_delimiter_len(length) - 1;
         self.0.resize(self.0.len() + extra, 0);
         self.0.copy_within(start..start + length, start + extra);
-        encode_varint(length as u64, &mut &mut self.0[start - 1..]);
+        prost::encode_length_delimiter(length, &mut &mut self.0[start - 1..])
+            .expect("room was made");
     }
 }

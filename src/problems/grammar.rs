@@ -3,73 +3,25 @@
 //! A row is an innermost pair of `[]` or `()`, or a line if there are no brackets. Commas and white
 //! space separate, and a comma may trail.
 
-use std::borrow::Cow;
+use super::table::Table;
+use crate::words::quoted;
 
-use encoding_rs::UTF_8;
+/// Reads an output that is one integer, quoted or not.
+pub(super) fn one_integer(text: &str) -> Result<i64, String> {
+    let word = text.strip_suffix(',').unwrap_or(text);
+    let within = |quote| word.strip_prefix(quote)?.strip_suffix(quote);
+    integer(within('"').or_else(|| within('\'')).unwrap_or(word))
+        .ok_or_else(|| format!("{} is not an integer", quoted(text)))
+}
 
-use super::error::quoted;
-use crate::limits::MAX_OUTPUT_BYTES;
-use crate::problems::Table;
-
-/// A form that answers are printed in.
-pub trait Printed: Sized {
-    /// Reads text that is neither blank nor padded.
-    fn parse(text: &str) -> Result<Self, String>;
-
-    /// Reads an output, or says why it is malformed.
-    fn read(output: &[u8]) -> Result<Self, String> {
-        match trimmed(&decode(output)?) {
-            "" => Err("it is blank".into()),
-            text => Self::parse(text),
-        }
+/// Reads an output that is rows of integers.
+pub(super) fn rows(text: &str) -> Result<Table, String> {
+    let mut rows = Rows::new(text);
+    let mut at = 0;
+    while at < text.len() {
+        at += rows.step(&text[at..]).map_err(|fault| fault.describe(text, at))?;
     }
-}
-
-/// Whether an output is nothing but white space.
-pub(super) fn is_blank(output: &[u8]) -> bool {
-    decode(output).is_ok_and(|text| trimmed(&text).is_empty())
-}
-
-pub(super) fn too_large() -> String {
-    format!("it is over the limit of {MAX_OUTPUT_BYTES} bytes")
-}
-
-/// UTF-8, or UTF-16 with a byte-order mark.
-fn decode(output: &[u8]) -> Result<Cow<'_, str>, String> {
-    if output.len() > MAX_OUTPUT_BYTES {
-        return Err(too_large());
-    }
-    match UTF_8.decode(output) {
-        (text, _, false) => Ok(text),
-        (text, encoding, true) => {
-            let damaged = text.lines().find(|line| line.contains(char::REPLACEMENT_CHARACTER));
-            Err(format!("{} is not valid {}", quoted(damaged.unwrap_or(&text)), encoding.name()))
-        }
-    }
-}
-
-fn trimmed(text: &str) -> &str {
-    text.trim_start_matches('\u{feff}').trim_ascii()
-}
-
-impl Printed for i64 {
-    fn parse(text: &str) -> Result<Self, String> {
-        let word = text.strip_suffix(',').unwrap_or(text);
-        let within = |quote| word.strip_prefix(quote)?.strip_suffix(quote);
-        integer(within('"').or_else(|| within('\'')).unwrap_or(word))
-            .ok_or_else(|| format!("{} is not an integer", quoted(text)))
-    }
-}
-
-impl Printed for Table {
-    fn parse(text: &str) -> Result<Self, String> {
-        let mut rows = Rows::new(text);
-        let mut at = 0;
-        while at < text.len() {
-            at += rows.step(&text[at..]).map_err(|fault| fault.describe(text, at))?;
-        }
-        rows.finish().map_err(|fault| fault.describe(text, text.len()))
-    }
+    rows.finish().map_err(|fault| fault.describe(text, text.len()))
 }
 
 /// An integer of any size, which may end in JavaScript's `n`. One beyond 64 bits, which no answer

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::canvas::{Canvas, Ink};
+use crate::drawing::canvas::{Canvas, Ink, JOINTS};
 use crate::problems::frame::{Piece, PieceKind};
 
 /// The most points drawn across and up.
@@ -12,16 +12,6 @@ const MOST_UP: u16 = 8;
 /// Characters from one point to the next, and before the first for the labels.
 const PITCH: usize = 4;
 const LABELS: usize = 5;
-
-/// The character for each set of arms: 1 left, 2 right, 4 up, 8 down.
-const JOINTS: [char; 16] =
-    ['.', '╴', '╶', '─', '╵', '┘', '└', '┴', '╷', '┐', '┌', '┬', '│', '┤', '├', '┼'];
-
-/// Whether a line character reaches left, right, up and down.
-pub(super) fn arms(c: char) -> Option<[bool; 4]> {
-    let arms = JOINTS.iter().position(|&joint| joint == c).filter(|&arms| arms > 0)?;
-    Some([1, 2, 4, 8].map(|arm| arms & arm != 0))
-}
 
 /// The points that are drawn.
 pub(super) struct View {

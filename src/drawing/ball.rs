@@ -1,14 +1,25 @@
 //! Draws the rectangle of possible starts as the queries are undone.
 
+use super::Draw;
 use super::canvas::{Canvas, Ink};
-use crate::cli::batch::counted;
-use crate::problems::ball::{Direction, Input, Rectangle, Step, Trace};
+use crate::problems::ball::{Ball, Direction, Input, Rectangle, Step, Trace};
+use crate::words::counted;
 
 /// A larger grid is drawn to scale, in this many rows and columns.
 const MOST_ROWS: u32 = 12;
 const MOST_COLUMNS: u32 = 20;
 
-pub(super) fn steps(input: &Input<'_>, trace: &Trace, first: usize) -> Canvas {
+impl Draw for Ball {
+    fn steps(input: &Input<'_>, trace: &Trace, first: usize) -> Canvas {
+        steps(input, trace, first)
+    }
+
+    fn ending(answer: &u64, claim: Option<&i64>) -> (Canvas, Option<Canvas>) {
+        ending(*answer, claim.copied())
+    }
+}
+
+fn steps(input: &Input<'_>, trace: &Trace, first: usize) -> Canvas {
     let ((n, m), (x, y)) = (input.grid(), input.target());
     let scale = if n > MOST_ROWS || m > MOST_COLUMNS { ", drawn to scale" } else { "" };
     let mut canvas = Canvas::text(
@@ -75,7 +86,7 @@ fn starts(input: &Input<'_>, rectangle: Option<Rectangle>) -> Canvas {
 }
 
 /// The answer, and the output if it is a number that can be shown; `^` marks the digits that differ.
-pub(super) fn ending(answer: u64, printed: Option<i64>) -> (Canvas, Option<Canvas>) {
+fn ending(answer: u64, printed: Option<i64>) -> (Canvas, Option<Canvas>) {
     let answer = answer.to_string();
     let Some(printed) = printed.filter(|&printed| printed != i64::MAX && printed != i64::MIN)
     else {

@@ -1,13 +1,24 @@
 //! Draws boards, and what each command did to them.
 
+use super::Draw;
 use super::canvas::{Canvas, Ink};
 use crate::problems::Table;
-use crate::problems::apps::{Arrow, Board, Move, Step, Trace};
+use crate::problems::apps::{Apps, Arrow, Board, Input, Move, Step, Trace};
 
 /// Moves listed beside one board. The board marks them all.
 const MOVES_LISTED: usize = 16;
 
-pub(super) fn steps(trace: &Trace) -> Canvas {
+impl Draw for Apps {
+    fn steps(_: &Input<'_>, trace: &Trace, _: usize) -> Canvas {
+        steps(trace)
+    }
+
+    fn ending(answer: &Board, claim: Option<&Table>) -> (Canvas, Option<Canvas>) {
+        ending(answer, claim)
+    }
+}
+
+fn steps(trace: &Trace) -> Canvas {
     let mut canvas = Canvas::titled("Before", board(&trace.before.to_table(), |_, _| None));
     if !trace.steps.is_empty() {
         let mut key = Canvas::default();
@@ -21,7 +32,7 @@ pub(super) fn steps(trace: &Trace) -> Canvas {
 
 fn draw_step(Step { command, id, arrow, moves, after }: &Step) -> Canvas {
     let mark = |_, id| {
-        let moved = moves.iter().find(|moved| i64::from(moved.to.id) == id)?;
+        let moved = moves.iter().find(|moved| i32::from(moved.to.id) == id)?;
         Some((if moved.wrapped { "~" } else { "*" }, Ink::Tile(moved.to.id)))
     };
     let mut body = board(&after.to_table(), mark);
@@ -49,7 +60,7 @@ fn draw_step(Step { command, id, arrow, moves, after }: &Step) -> Canvas {
 }
 
 /// The answer, and the output if it is a board of the same shape; `!` marks where they differ.
-pub(super) fn ending(answer: &Board, printed: Option<&Table>) -> (Canvas, Option<Canvas>) {
+fn ending(answer: &Board, printed: Option<&Table>) -> (Canvas, Option<Canvas>) {
     let answer = answer.to_table();
     let printed = printed.filter(|printed| {
         let drawable = printed.cells().iter().all(|cell| (-99..1_000).contains(cell));
@@ -64,7 +75,7 @@ pub(super) fn ending(answer: &Board, printed: Option<&Table>) -> (Canvas, Option
 }
 
 /// `mark` is given each cell's index and value, and may put a sign after it.
-fn board(table: &Table, mark: impl Fn(usize, i64) -> Option<(&'static str, Ink)>) -> Canvas {
+fn board(table: &Table, mark: impl Fn(usize, i32) -> Option<(&'static str, Ink)>) -> Canvas {
     let digits = table.cells().iter().map(|cell| cell.to_string().len()).max().unwrap_or(0).max(2);
     let mut canvas = Canvas::default();
     for (index, &cell) in table.cells().iter().enumerate() {

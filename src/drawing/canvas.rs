@@ -9,6 +9,16 @@ const GUTTER: usize = 4;
 /// The tiles' colours: pale entries of the 256-colour cube, on which black text reads well.
 const TILES: [u8; 12] = [153, 223, 157, 218, 189, 229, 152, 216, 183, 193, 117, 181];
 
+/// The character for each set of arms: 1 left, 2 right, 4 up, 8 down.
+pub(super) const JOINTS: [char; 16] =
+    ['.', '╴', '╶', '─', '╵', '┘', '└', '┴', '╷', '┐', '┌', '┬', '│', '┤', '├', '┼'];
+
+/// Whether a line character reaches left, right, up and down.
+pub(super) fn arms(c: char) -> Option<[bool; 4]> {
+    let arms = JOINTS.iter().position(|&joint| joint == c).filter(|&arms| arms > 0)?;
+    Some([1, 2, 4, 8].map(|arm| arms & arm != 0))
+}
+
 /// What a character means, and so how it is coloured.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ink {
@@ -45,32 +55,32 @@ impl Ink {
 pub(super) type Line = Vec<(char, Ink)>;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Canvas {
-    pub lines: Vec<Line>,
+pub struct Canvas {
+    pub(super) lines: Vec<Line>,
 }
 
 impl Canvas {
-    pub fn text(text: &str, ink: Ink) -> Self {
+    pub(super) fn text(text: &str, ink: Ink) -> Self {
         let mut canvas = Self::default();
         canvas.line(text, ink);
         canvas
     }
 
-    pub fn titled(title: &str, body: Self) -> Self {
+    pub(super) fn titled(title: &str, body: Self) -> Self {
         let mut canvas = Self::text(title, Ink::Heading);
         canvas.lines.extend(body.lines);
         canvas
     }
 
     /// Adds a line at the bottom.
-    pub fn line(&mut self, text: &str, ink: Ink) {
+    pub(super) fn line(&mut self, text: &str, ink: Ink) {
         self.lines.push(Line::new());
         self.write(self.lines.len() - 1, 0, text, ink);
     }
 
     /// Writes over a place, growing the canvas to hold it. Characters that could drive a terminal
     /// or break the picture are spelled out, so a caller's text stays text.
-    pub fn write(&mut self, row: usize, column: usize, text: &str, ink: Ink) {
+    pub(super) fn write(&mut self, row: usize, column: usize, text: &str, ink: Ink) {
         let shown = text.chars().flat_map(|c| {
             let plain = matches!(c, '"' | '\'' | '\\');
             plain.then_some(c).into_iter().chain(c.escape_debug().filter(move |_| !plain))
@@ -86,7 +96,7 @@ impl Canvas {
     }
 
     /// Adds `other` after a blank line.
-    pub fn below(&mut self, other: Self) {
+    pub(super) fn below(&mut self, other: Self) {
         if !self.lines.is_empty() {
             self.lines.push(Line::new());
         }
@@ -94,7 +104,7 @@ impl Canvas {
     }
 
     /// Adds `other` on the right.
-    pub fn beside(&mut self, other: Self) {
+    pub(super) fn beside(&mut self, other: Self) {
         let left = self.lines.iter().map(Vec::len).max().unwrap_or(0) + GUTTER;
         self.lines.resize(self.lines.len().max(other.lines.len()), Line::new());
         for (line, more) in

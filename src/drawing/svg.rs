@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::canvas::{Canvas, Ink};
-use super::wall::arms;
+use super::canvas::{Canvas, Ink, arms};
 
 /// The size of a character's cell. The font is chosen to advance by the same width.
 const WIDTH: usize = 9;
@@ -13,7 +12,13 @@ const HEIGHT: usize = 22;
 const FONT_SIZE: usize = 15;
 const MARGIN: usize = 16;
 
-pub(super) fn render(canvas: &Canvas) -> String {
+impl Canvas {
+    pub fn to_svg(&self) -> String {
+        render(self)
+    }
+}
+
+fn render(canvas: &Canvas) -> String {
     let (mut shapes, mut words, mut widest) = (String::new(), String::new(), 0);
     for (row, line) in canvas.lines.iter().enumerate() {
         let (mut x, y) = (MARGIN, MARGIN + row * HEIGHT);

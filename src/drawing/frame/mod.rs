@@ -1,16 +1,30 @@
 //! Draws what each operation did to the wall.
 
+mod wall;
+
 use std::collections::BTreeSet;
 
+use wall::Extent;
+
+use super::Draw;
 use super::canvas::{Canvas, Ink};
-use super::wall::Extent;
 use crate::problems::Table;
-use crate::problems::frame::{Action, Effect, Piece, PieceKind, Step, Trace};
+use crate::problems::frame::{Action, Effect, Frame, Input, Piece, PieceKind, Step, Trace};
 
 /// Rows listed around the first that is out of order.
 const ROWS_LISTED: usize = 12;
 
-pub(super) fn steps(n: u16, trace: &Trace) -> Canvas {
+impl Draw for Frame {
+    fn steps(input: &Input<'_>, trace: &Trace, _: usize) -> Canvas {
+        steps(input.n(), trace)
+    }
+
+    fn ending(answer: &Vec<Piece>, claim: Option<&Table>) -> (Canvas, Option<Canvas>) {
+        ending(answer, claim)
+    }
+}
+
+fn steps(n: u16, trace: &Trace) -> Canvas {
     let named: Vec<Piece> = trace.steps.iter().map(|step| step.operation.piece()).collect();
     let extent = Extent::of(trace.before.iter().chain(&named));
     let mut pieces: BTreeSet<Piece> = trace.before.iter().copied().collect();
@@ -55,7 +69,7 @@ pub(super) fn steps(n: u16, trace: &Trace) -> Canvas {
 }
 
 /// The answer, and the output if it is a list of pieces; `!` marks what the other lacks.
-pub(super) fn ending(answer: &[Piece], printed: Option<&Table>) -> (Canvas, Option<Canvas>) {
+fn ending(answer: &[Piece], printed: Option<&Table>) -> (Canvas, Option<Canvas>) {
     let given: Option<Vec<Piece>> = printed
         .filter(|table| table.first_row_not(3).is_none())
         .and_then(|table| table.rows().map(piece).collect());
@@ -77,10 +91,10 @@ pub(super) fn ending(answer: &[Piece], printed: Option<&Table>) -> (Canvas, Opti
 }
 
 /// A printed row as a piece, if it could be on some wall.
-fn piece(row: &[i64]) -> Option<Piece> {
-    let point = |value: i64| u16::try_from(value).ok().filter(|&value| value < 9_999);
+fn piece(row: &[i32]) -> Option<Piece> {
+    let point = |value: i32| u16::try_from(value).ok().filter(|&value| value < 9_999);
     let kind =
-        [PieceKind::Pillar, PieceKind::Beam].into_iter().find(|&kind| kind as i64 == row[2])?;
+        [PieceKind::Pillar, PieceKind::Beam].into_iter().find(|&kind| kind as i32 == row[2])?;
     Some(Piece { x: point(row[0])?, y: point(row[1])?, kind })
 }
 

@@ -1,4 +1,4 @@
-//! The library alone, on one thread: `cargo bench --bench solvers`.
+//! The library alone, on one thread: `cargo bench --bench solvers [-- PART_OF_A_NAME...]`.
 
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -6,19 +6,41 @@ mod support;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use criterion::Criterion;
 use gridjudge::problems::{Input, Kind, Strictness, generate};
 use support::arbitrary::{apps, samples};
 use support::case::Case;
 use support::workloads::{family, pendulum, towers};
 
+/// Prints the median time of one call of `work` in 11 rounds, if the arguments ask for `name`.
+fn measure<T>(name: &str, mut work: impl FnMut() -> T) {
+    const ROUND: Duration = Duration::from_millis(50);
+    let parts: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if !parts.is_empty() && !parts.iter().any(|part| name.contains(part)) {
+        return;
+    }
+    let mut round = |calls: u32| {
+        let started = Instant::now();
+        (0..calls).for_each(|_| drop(black_box(work())));
+        started.elapsed()
+    };
+    // Finding the length of a round also warms up.
+    let mut calls = 1;
+    while round(calls) < ROUND {
+        calls *= 2;
+    }
+    let mut micros = [(); 11].map(|()| round(calls).as_secs_f64() * 1e6 / f64::from(calls));
+    micros.sort_by(f64::total_cmp);
+    let [least, _, _, _, _, median, .., most] = micros;
+    println!("{name:24}{median:12.3} µs  ({least:.3} to {most:.3})");
+}
+
 /// Times `work` on one case after another, so that no one case's branches are learnt.
-fn time<T>(criterion: &mut Criterion, name: &str, cases: &[Case], work: impl Fn(&Input<'_>) -> T) {
+fn time<T>(name: &str, cases: &[Case], work: impl Fn(&Input<'_>) -> T) {
     let parameters: Vec<_> = cases.iter().map(Case::values).collect();
     let valid = parameters.iter().map(|values| values.validate(Strictness::Wide));
     let inputs: Vec<_> = valid.map(Result::unwrap).collect();
     let mut inputs = inputs.iter().cycle();
-    criterion.bench_function(name, |bencher| bencher.iter(|| inputs.next().map(&work)));
+    measure(name, || black_box(inputs.next()).map(&work));
 }
 
 /// The slowest of many random boards, with `thousands` of commands. It is a full one on which
@@ -38,20 +60,14 @@ fn slowest_board(side: i64, thousands: usize) -> Case {
 }
 
 fn main() {
-    let criterion = &mut Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(200))
-        .measurement_time(Duration::from_secs(1))
-        .configure_from_args();
-
     for kind in Kind::ALL {
         let many = if kind == Kind::Ball { 3 } else { 100 };
         for (size, count) in [("tiny", 2_000), ("maximum", many)] {
             let cases = family(kind, size, count);
-            time(criterion, &format!("solve/{kind}/{size}"), &cases, |input| input.solve());
+            time(&format!("solve/{kind}/{size}"), &cases, |input| input.solve());
         }
-        criterion.bench_function(&format!("generate/{kind}"), |bencher| {
-            bencher.iter(|| generate(kind, &[], 40, black_box(1)).unwrap().count());
+        measure(&format!("generate/{kind}"), || {
+            generate(kind, &[], 40, black_box(1)).unwrap().count()
         });
     }
     for (name, case) in [
@@ -64,6 +80,6 @@ fn main() {
         ("frame/tenth", towers(1_000, 10_000)),
         ("frame/limit", towers(1_000, 100_000)),
     ] {
-        time(criterion, &format!("worst/{name}"), &[case], |input| input.solve());
+        time(&format!("worst/{name}"), &[case], |input| input.solve());
     }
 }

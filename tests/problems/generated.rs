@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use gridjudge::problems::{DEFAULT_GENERATED, Kind, Strictness, generate};
 
-use crate::mistakes::solutions;
+use super::mistakes::solutions;
 use crate::support::case::{Answer, Case};
 
 /// A mistake that fewer cases catch may be caught by luck.

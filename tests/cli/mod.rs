@@ -8,6 +8,4 @@ mod generate;
 mod grade;
 mod output_files;
 mod outputs;
-#[path = "../support/mod.rs"]
-mod support;
 mod text_cases;

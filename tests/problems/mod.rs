@@ -3,6 +3,4 @@
 mod generated;
 mod mistakes;
 mod solvers;
-#[path = "../support/mod.rs"]
-mod support;
 mod validation;

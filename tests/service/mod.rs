@@ -12,6 +12,4 @@ mod json;
 mod monitoring;
 mod mutations;
 mod sharing;
-#[path = "../support/mod.rs"]
-mod support;
 mod verdicts;

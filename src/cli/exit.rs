@@ -7,7 +7,8 @@ Exit status:
   0  finished
   1  eval finished, and some output was not accepted; or a worker is not serving
   2  did not finish
-  3  finished, but some case or submission was invalid";
+  3  finished, but some case or submission was invalid
+check has the statuses that each judge expects.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exit {

@@ -14,17 +14,16 @@ use super::exit::{Exit, stdout_error};
 use super::outputs;
 use super::records;
 use super::sink::Sink;
+use super::text_cases::MAX_CASE_BYTES;
 use crate::drawing::{Canvas, draw};
 use crate::grading::{Case, CaseError, check_expected};
-use crate::limits::{MAX_PAGE_SIZE, MIB};
+use crate::limits::MAX_PAGE_SIZE;
 use crate::problems::Strictness;
 use crate::wire::pb;
 use crate::wire::protobuf::case;
 use crate::words::quoted;
 
 const DEFAULT_STEPS: usize = 20;
-/// Room for the longest list of any problem, however it is spaced.
-const MAX_CASE_BYTES: usize = 256 * MIB;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

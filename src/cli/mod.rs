@@ -2,6 +2,7 @@
 
 mod batch;
 mod cases;
+mod check;
 mod connect;
 mod draft_folder;
 mod ending;
@@ -44,6 +45,9 @@ enum Command {
     Eval(eval::Args),
     /// Score submissions against a test set
     Grade(grade::Args),
+    /// Be the checker of another judge, such as DMOJ, CMS, DOMjudge or Kattis
+    #[command(subcommand, after_help = check::HELP)]
+    Check(check::Protocol),
     /// Draw the steps of one case
     Explain(explain::Args),
     /// Write a test set that catches wrong solutions
@@ -54,15 +58,25 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
-    let outcome = ending::wait_for(|| match command {
-        Command::Serve(args) => serve::run(args),
-        Command::Eval(args) => eval::run(args),
-        Command::Grade(args) => grade::run(args),
-        Command::Explain(args) => explain::run(&args),
-        Command::Generate(args) => generate::run(&args),
-        Command::Health(args) => health::run(&args),
-    });
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) if check::must_refuse(&error) => return check::refuse(&error),
+        Err(error) => error.exit(),
+    };
+    match command {
+        Command::Serve(args) => run(move || serve::run(args)),
+        Command::Eval(args) => run(move || eval::run(args)),
+        Command::Grade(args) => run(move || grade::run(args)),
+        Command::Check(protocol) => check::run(&protocol),
+        Command::Explain(args) => run(move || explain::run(&args)),
+        Command::Generate(args) => run(move || generate::run(&args)),
+        Command::Health(args) => run(move || health::run(&args)),
+    }
+}
+
+/// Runs a command whose exit statuses are ours to choose, and cleans up after it.
+fn run(command: impl FnOnce() -> anyhow::Result<Exit> + Send + 'static) -> ExitCode {
+    let outcome = ending::wait_for(command);
     leftovers::sweep();
     let exit = outcome.unwrap_or_else(|error| {
         if error.is::<exit::StdoutClosed>() {

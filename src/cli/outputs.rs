@@ -10,15 +10,25 @@ use super::records::has_ending;
 use crate::grading::Output;
 use crate::limits::MAX_OUTPUT_BYTES;
 
-/// What a program printed, or for a `.failure` file the sandbox's word. It is read no further than
-/// shows that it is over the limit.
+/// What a program printed, or for a `.failure` file the sandbox's word.
 pub(super) fn read(path: &Path) -> io::Result<Output<'static>> {
     let file = File::open(path)?;
-    let most = MAX_OUTPUT_BYTES as u64 + 1;
-    let mut content = Vec::with_capacity(file.metadata()?.len().min(most) as usize + 1);
-    file.take(most).read_to_end(&mut content)?;
+    let content = read_bounded(&file, file.metadata()?.len())?;
     if has_ending(path, "failure") {
         return Ok(Output::Failure(UTF_8.decode(&content).0.trim().into()).into_bounded());
     }
     Ok(Output::Printed(content.into()).into_bounded())
+}
+
+/// What a program printed, wherever that is kept.
+pub(super) fn read_printed(source: impl Read) -> io::Result<Output<'static>> {
+    Ok(Output::Printed(read_bounded(source, 0)?.into()).into_bounded())
+}
+
+/// Reads no further than shows that `source` is over the limit.
+fn read_bounded(source: impl Read, likely_bytes: u64) -> io::Result<Vec<u8>> {
+    let most = MAX_OUTPUT_BYTES as u64 + 1;
+    let mut content = Vec::with_capacity(likely_bytes.min(most) as usize + 1);
+    source.take(most).read_to_end(&mut content)?;
+    Ok(content)
 }

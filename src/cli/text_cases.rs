@@ -15,7 +15,11 @@ use super::leftovers::Leftover;
 use super::records::{Wanted, has_ending};
 use super::sink::cannot_write;
 use crate::grading::CaseError;
+use crate::limits::MIB;
 use crate::wire::pb::{self, test_case::Input};
+
+/// Room for the longest list of any problem, however it is spaced.
+pub(super) const MAX_CASE_BYTES: usize = 256 * MIB;
 
 /// One case's files.
 #[derive(Debug)]
@@ -34,9 +38,12 @@ pub(super) fn list(path: &Path) -> Result<Option<Vec<TextCase>>> {
         return list_folder(path).map(Some);
     }
     Ok(has_ending(path, "in").then(|| {
-        let answer = ["ans", "ANS"].map(|ending| path.with_extension(ending));
+        let endings = ["ans", "ANS", "Ans", "aNs", "anS", "ANs", "AnS", "aNS"];
+        let mut answers = endings.iter().map(|ending| path.with_extension(ending));
+        // A broken link counts, so that it is an error and not a case without an answer.
+        let answer = answers.find(|answer| answer.symlink_metadata().is_ok());
         let name = Path::new(path.file_stem().unwrap_or_default());
-        vec![TextCase::new(name, path.into(), answer.into_iter().find(|answer| answer.exists()))]
+        vec![TextCase::new(name, path.into(), answer)]
     }))
 }
 
@@ -44,7 +51,7 @@ fn list_folder(root: &Path) -> Result<Vec<TextCase>> {
     let is_content = |name: &OsStr| !is_hidden(name) && !is_a_tools(name);
     // Problem packages share inputs between groups through links.
     let entries = WalkDir::new(root).follow_links(true).min_depth(1).sort_by_file_name();
-    let (mut inputs, mut answers) = (Vec::new(), BTreeMap::new());
+    let mut found = BTreeMap::<PathBuf, Files>::new();
     for entry in entries.into_iter().filter_entry(|entry| is_content(entry.file_name())) {
         let path = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
@@ -57,30 +64,50 @@ fn list_folder(root: &Path) -> Result<Vec<TextCase>> {
         };
         let name = path.strip_prefix(root).unwrap_or(&path).with_extension("");
         if has_ending(&path, "in") {
-            inputs.push((name, path));
+            found.entry(name).or_default().inputs.push(path);
         } else if has_ending(&path, "ans") {
-            answers.insert(name, path);
+            found.entry(name).or_default().answers.push(path);
         }
     }
     let root = root.display();
     ensure!(
-        !inputs.is_empty(),
+        found.values().any(|files| !files.inputs.is_empty()),
         "{root}: this is a folder with no .in files, expected {}",
         Wanted::Cases
     );
 
-    let with_answer = |(name, input): &(PathBuf, PathBuf)| {
-        TextCase::new(name, input.clone(), answers.get(name).cloned())
-    };
-    let mut cases: Vec<_> = inputs.iter().map(with_answer).collect();
-    inputs.iter().for_each(|(name, _)| _ = answers.remove(name));
-    // An input under a wrong name must not be lost silently.
-    cases.extend(answers.into_iter().map(|(name, answer)| TextCase {
-        fault: Some(CaseError::invalid("there is no .in file beside it")),
-        ..TextCase::new(&name, answer, None)
-    }));
+    let mut cases: Vec<_> = found.iter().map(|(name, files)| files.case(name)).collect();
     cases.sort_by_cached_key(|case| natural_order(&case.id));
     Ok(cases)
+}
+
+/// The files in a folder that differ only in their endings. There is at least one.
+#[derive(Default)]
+struct Files {
+    inputs: Vec<PathBuf>,
+    answers: Vec<PathBuf>,
+}
+
+impl Files {
+    fn case(&self, name: &Path) -> TextCase {
+        let all = || self.inputs.iter().chain(&self.answers);
+        let faulty = |path: &Path, cause: String| TextCase {
+            fault: Some(CaseError::invalid(cause)),
+            ..TextCase::new(name, path.into(), None)
+        };
+        // Opening a pipe would wait for ever.
+        if let Some(path) = all().find(|path| path.metadata().is_ok_and(|file| !file.is_file())) {
+            return faulty(path, "it is not a regular file".into());
+        }
+        match (&self.inputs[..], &self.answers[..]) {
+            ([one, other, ..], _) | (_, [one, other, ..]) => {
+                faulty(one, format!("{} is there too, expected only one", other.display()))
+            }
+            ([input], answer) => TextCase::new(name, input.clone(), answer.first().cloned()),
+            // An input under a wrong name must not be lost silently.
+            ([], answer) => faulty(&answer[0], "there is no .in file beside it".into()),
+        }
+    }
 }
 
 impl TextCase {

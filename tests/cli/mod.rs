@@ -1,5 +1,6 @@
 //! The commands, as a user runs them.
 
+mod check;
 mod eval;
 mod explain;
 mod files;

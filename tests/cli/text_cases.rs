@@ -135,3 +135,24 @@ fn a_folder_of_tests_grades_a_folder_of_outputs() {
     folder.gridjudge("grade --tests data runs").assert_failed("data/sample/1.in: tests[0]");
     assert_eq!(folder.gridjudge("grade --tests data runs --ignore-test sample/1").code, 0);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_file_of_a_case_is_passed_over_or_waited_for() {
+    let (folder, input) = (Folder::new(), "2 2 0 0\n2\n2 1\n0 1\n");
+    for name in ["1.in", "1.IN", "2.in", "4.in", "5.in"] {
+        folder.write(&format!("t/{name}"), input);
+    }
+    folder.write("t/2.ans", "4").write("t/2.ANS", "5").write("t/4.Ans", "5");
+    let pipe = std::process::Command::new("mkfifo").arg(folder.path().join("t/3.in")).status();
+    assert!(pipe.unwrap().success());
+    std::os::unix::fs::symlink("gone", folder.path().join("t/5.ans")).unwrap();
+
+    let errors = column(&folder.gridjudge("eval t").lines(), "error");
+    assert_eq!(errors[0], "t/1.IN: t/1.in is there too, expected only one");
+    assert_eq!(errors[1], "t/2.ANS: t/2.ans is there too, expected only one");
+    assert_eq!(errors[2], "t/3.in: it is not a regular file");
+    let alone = folder.gridjudge("eval t/4.in t/5.in").lines();
+    assert_eq!(column(&alone, "code"), json!(["wrong_expected", "invalid_input"]));
+    assert_eq!([&errors[3], &errors[4]], [&alone[0]["error"], &alone[1]["error"]]);
+}

@@ -1,0 +1,3 @@
+name: Ball
+source: Programmers 87391
+validation: custom

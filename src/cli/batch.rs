@@ -1,67 +1,18 @@
-//! What `eval` and `grade` share: matching replies to records, writing them, and showing progress.
+//! What `eval` and `grade` share: counting, writing and showing progress.
 
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use futures_util::TryStreamExt;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use tokio::sync::oneshot;
 
-use super::cases::Origin;
 use super::exit::Exit;
-use super::feed::Ledger;
-use super::records::{Place, is_stdin, name};
+use super::records::{is_stdin, name};
 use super::sink::Sink;
-use crate::client::Replies;
-use crate::grading::{CaseError, ErrorCode};
-use crate::wire::pb;
+use crate::grading::ErrorCode;
 use crate::words::quoted;
-
-/// Writes one kind of reply, and keeps whatever its summary needs.
-pub(super) trait Printer {
-    type Reply;
-    /// What the records are, in the plural.
-    const NOUN: &'static str;
-
-    /// Takes the id, and the error if there is one, out of a reply.
-    fn split(reply: &mut Self::Reply) -> (String, Option<pb::CaseError>);
-
-    /// The id of a record that has none.
-    fn unnamed(place: Place) -> String {
-        place.number().to_string()
-    }
-
-    /// What comes before the first reply.
-    fn header(&self) -> Result<Vec<u8>> {
-        Ok(Vec::new())
-    }
-
-    /// Whether what has been printed may still turn out to be unwanted, and so must wait.
-    fn is_in_doubt(&self) -> bool {
-        false
-    }
-
-    fn success(
-        &mut self,
-        out: &mut Vec<u8>,
-        id: &str,
-        origin: &Origin,
-        reply: &Self::Reply,
-    ) -> Result<()>;
-
-    fn failure(
-        &mut self,
-        out: &mut Vec<u8>,
-        id: &str,
-        code: ErrorCode,
-        message: &str,
-    ) -> Result<()> {
-        error_line(out, id, code, message)
-    }
-}
 
 /// How a finished batch went.
 #[derive(Debug, Default)]
@@ -72,6 +23,16 @@ pub(super) struct Totals {
 }
 
 impl Totals {
+    pub fn add_error(&mut self, code: ErrorCode) {
+        self.add(&Self { records: 1, errors: 1, our_faults: (code == ErrorCode::Internal).into() });
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.records += other.records;
+        self.errors += other.errors;
+        self.our_faults += other.our_faults;
+    }
+
     /// The exit status, given the one for a batch with no errors.
     pub fn exit(&self, otherwise: Exit) -> Exit {
         match self {
@@ -82,58 +43,27 @@ impl Totals {
     }
 }
 
-/// Writes every reply to `sink`, which is finished only if the whole batch is.
-pub(super) async fn print_all<P: Printer>(
-    mut replies: Replies<(Ledger, Vec<P::Reply>)>,
-    reading: oneshot::Receiver<Result<()>>,
-    printer: &mut P,
-    mut sink: Sink,
-    progress: &ProgressBar,
-) -> Result<Totals> {
-    let (mut totals, mut out) = (Totals::default(), printer.header()?);
-    let print = async {
-        while let Some((ledger, replies)) = replies.try_next().await? {
-            print_chunk(printer, &mut out, ledger, replies, &mut totals)?;
-            if !printer.is_in_doubt() {
-                progress.suspend(|| sink.write(&out))?;
-                out.clear();
-            }
-        }
-        reading.await.context("the reader stopped")?
-    };
-    let outcome = print.await;
-    progress.finish_and_clear();
-    match (outcome, totals.records) {
-        (Ok(()), 0) => bail!("there are no {} in the input", P::NOUN),
-        (Ok(()), _) => sink.write(&out).and_then(|()| sink.finish()).map(|()| totals),
-        (Err(error), done) if done == 0 || printer.is_in_doubt() => Err(error),
-        (Err(error), done) => Err(error.context(format!("stopped after {done} {}", P::NOUN))),
-    }
+/// Where a batch's lines go, around its progress bar.
+pub(super) struct Output {
+    pub sink: Sink,
+    pub progress: ProgressBar,
 }
 
-fn print_chunk<P: Printer>(
-    printer: &mut P,
-    out: &mut Vec<u8>,
-    ledger: Ledger,
-    replies: Vec<P::Reply>,
-    totals: &mut Totals,
-) -> Result<()> {
-    for (origin, mut reply) in ledger.origins.into_iter().zip(replies) {
-        let (mut id, error) = P::split(&mut reply);
-        if let (Origin::Record(place, _), true) = (&origin, id.is_empty()) {
-            id = P::unnamed(*place);
-        }
-        totals.records += 1;
-        match error.map(CaseError::from) {
-            None => printer.success(out, &id, &origin, &reply)?,
-            Some(error) => {
-                totals.errors += 1;
-                totals.our_faults += u64::from(error.code == ErrorCode::Internal);
-                printer.failure(out, &id, error.code, &origin.explain(&error))?;
-            }
+impl Output {
+    pub fn write(&mut self, lines: &[u8]) -> Result<()> {
+        self.progress.suspend(|| self.sink.write(lines))
+    }
+
+    /// Finishes the file only if the whole batch is. `written` of its `noun`, in the plural, are out.
+    pub fn finish(self, outcome: Result<()>, written: u64, noun: &str) -> Result<()> {
+        self.progress.finish_and_clear();
+        match (outcome, written) {
+            (Ok(()), 0) => bail!("there are no {noun} in the input"),
+            (Ok(()), _) => self.sink.finish(),
+            (Err(error), 0) => Err(error),
+            (Err(error), _) => Err(error.context(format!("stopped after {written} {noun}"))),
         }
     }
-    Ok(())
 }
 
 pub(super) fn json_line(out: &mut Vec<u8>, line: &impl Serialize) -> Result<()> {

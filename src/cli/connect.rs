@@ -116,32 +116,39 @@ pub(super) struct ConnectArgs {
 const REMOTE: &str = "Solving on a server";
 
 impl ConnectArgs {
-    /// Connects, or starts a worker in this process and uses `local_streams(workers)` streams to it.
-    pub async fn client(
-        &self,
-        progress: &ProgressBar,
-        local_streams: fn(usize) -> usize,
-    ) -> Result<Client> {
-        let Some(url) = self.server.as_ref().filter(|url| !url.is_empty()) else {
-            let worker = self.worker.options();
-            let streams = local_streams(worker.workers.get());
+    /// The size of the worker in this process, unless there is a server.
+    pub fn local(&self) -> Option<server::Options> {
+        self.server.as_ref().is_none_or(String::is_empty).then(|| self.worker.options())
+    }
+
+    /// Connects, or starts a worker in this process.
+    pub async fn client(&self, progress: &ProgressBar) -> Result<Client> {
+        let url = self.server.as_deref().unwrap_or_default();
+        if let Some(worker) = self.local() {
+            // Each stream of `grade` solves the tests again, and two are enough to keep the pool fed.
+            let streams = 2;
             let server = Server::new(server::Options { max_calls: streams as u32 + 1, ..worker })?;
             return Ok(Client::in_process(
                 server.routes(),
                 client::Options { streams, ..Default::default() },
             )
             .await?);
-        };
+        }
         let (streams, retries) = (self.streams.into(), self.retries);
         let options = client::Options {
             token: self.token.token()?,
             tls: self.tls.config()?,
             streams,
             retries,
-            on_wait: Some(say_so(url.clone(), progress.clone())),
+            on_wait: Some(say_so(url.into(), progress.clone())),
         };
         Client::connect(url, options).await.with_context(|| format!("cannot use {url}"))
     }
+}
+
+/// For a command that calls workers. Its lines are written on the command's own thread.
+pub(super) fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()
 }
 
 fn say_so(url: String, progress: ProgressBar) -> OnWait {

@@ -1,20 +1,23 @@
 //! Turns records into chunks on a thread of their own, and remembers where each came from.
 
 use std::collections::VecDeque;
+use std::iter::Zip;
 use std::sync::Arc;
+use std::vec::IntoIter;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
+use futures_util::TryStreamExt;
 use tokio::sync::{mpsc, oneshot};
 use tokio_stream::wrappers::ReceiverStream;
 
 use super::cases::Origin;
-use super::records::{Record, Records};
-use crate::client::{Chunk, Packer};
+use super::records::{Block, Record};
+use crate::client::{Chunk, Packer, Replies};
 
 /// What the worker does not know about one chunk.
 pub(super) struct Ledger {
     /// One per item.
-    pub origins: Vec<Origin>,
+    origins: Vec<Origin>,
     /// Dropping it tells that the chunk has been answered.
     _answered: oneshot::Sender<()>,
 }
@@ -29,9 +32,25 @@ pub(super) struct Feeder {
 
 /// The other end.
 pub(super) struct Feed {
-    pub chunks: ReceiverStream<(Ledger, Chunk)>,
+    chunks: ReceiverStream<(Ledger, Chunk)>,
     /// How reading ended. All that was read before an error has been passed on.
-    pub ended: oneshot::Receiver<Result<()>>,
+    ended: oneshot::Receiver<Result<()>>,
+}
+
+impl Feed {
+    /// Has `send` get the replies to the chunks, and hands those of each chunk to `take`, with
+    /// where their items came from.
+    pub async fn for_each_chunk<R>(
+        self,
+        send: impl FnOnce(ReceiverStream<(Ledger, Chunk)>) -> Replies<(Ledger, Vec<R>)>,
+        mut take: impl FnMut(Zip<IntoIter<Origin>, IntoIter<R>>) -> Result<()>,
+    ) -> Result<()> {
+        let mut replies = send(self.chunks);
+        while let Some((ledger, replies)) = replies.try_next().await? {
+            take(ledger.origins.into_iter().zip(replies))?;
+        }
+        self.ended.await.context("the reader stopped")?
+    }
 }
 
 /// Runs `read` on a new thread. It is never joined, because standard input can block for ever.
@@ -50,22 +69,17 @@ pub(super) fn spawn(
 
 impl Feeder {
     /// Has `add` put one item into the packer for each record. Messages name the `file`, if any.
-    pub fn push_all(
+    pub fn push_block(
         &mut self,
-        mut records: Records,
-        file: Option<Arc<str>>,
+        block: &Block,
+        file: &Option<Arc<str>>,
         mut add: impl FnMut(&mut Packer, Record<'_>),
     ) -> Result<()> {
-        while let Some(block) = records.next_block()? {
-            for record in block.records() {
-                self.push(Origin::Record(record.place, file.clone()), |packer| {
-                    add(packer, record)
-                })?;
-            }
-            // Reading may now block, so what has been gathered should not wait.
-            self.flush()?;
+        for record in block.records() {
+            self.push(Origin::Record(record.place, file.clone()), |packer| add(packer, record))?;
         }
-        Ok(())
+        // Reading may now block, so what has been gathered should not wait.
+        self.flush()
     }
 
     /// Has `add` put one item into the packer.

@@ -14,6 +14,7 @@ mod file_names;
 mod generate;
 mod grade;
 mod health;
+mod in_order;
 mod leftovers;
 mod outputs;
 mod records;

@@ -10,6 +10,7 @@ use tower::Service;
 use super::chunk::Chunk;
 use super::dial::{Dialer, Options};
 use super::error::Error;
+use super::fit::max_item_bytes;
 use super::lanes::{Lanes, Replies};
 use super::mistakes::is_no_such_host;
 use super::packer::Packer;
@@ -99,9 +100,7 @@ impl Client {
 
     /// The largest case or submission that fits one of the worker's requests.
     pub(crate) fn max_item_bytes(&self) -> usize {
-        const FRAMING: usize = 1 << 10;
-        let limits = self.description.limits.unwrap_or_default();
-        (limits.max_request_bytes as usize).saturating_sub(FRAMING)
+        max_item_bytes(self.description.limits.unwrap_or_default().max_request_bytes as usize)
     }
 
     pub(crate) fn packer(&self, strictness: Strictness) -> Packer {

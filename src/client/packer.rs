@@ -9,11 +9,11 @@ use bytes::Bytes;
 use prost::Message;
 
 use super::chunk::{Chunk, Refusal};
+use super::fit::{Unfit, fit_case, fit_json_case};
 use super::parts::{self, Held};
 use crate::grading::{CaseError, Output, check_id};
 use crate::limits::MAX_ID_BYTES;
 use crate::problems::Strictness;
-use crate::wire::pb::test_case::Input;
 use crate::wire::protobuf::Writer;
 use crate::wire::tags::{EvaluateRequest, GradeRequest, Submission, TestCase};
 use crate::wire::{json, pb};
@@ -70,35 +70,22 @@ impl Packer {
         }
     }
 
-    pub fn case(&mut self, mut case: pb::TestCase) {
-        if case.encoded_len() > self.max_item_bytes {
-            case.output = case.output.map(|output| Output::from(output).into_bounded().into());
-            if let Some(Input::Json(text)) = &mut case.input
-                && let Some((rest, output)) = json::take_output(text)
-            {
-                case.output.get_or_insert(output.into_bounded().into());
-                *text = rest.concat();
-            }
-        }
-        match (case.encoded_len(), &case.input) {
-            (bytes, _) if bytes <= self.max_item_bytes => self.push_message(&case),
-            (_, Some(Input::Json(text))) if case.id.is_empty() => {
-                self.refuse_as_too_long(&json::find_id(text));
-            }
-            _ => self.refuse_as_too_long(&case.id),
-        }
+    pub fn case(&mut self, case: pb::TestCase) {
+        self.push_fitted(fit_case(case, self.max_item_bytes));
     }
 
     pub fn json_case(&mut self, text: &str) {
         if text.len() <= self.max_item_bytes {
             return self.push(text.len(), |out| out.bytes(TestCase::JSON, text));
         }
-        // The output is taken out first, so that only the rest is copied.
-        let Some((rest, output)) = json::take_output(text) else {
-            return self.refuse_as_too_long(&json::find_id(text));
-        };
-        let (input, output) = (Input::Json(rest.concat()), output.into_bounded().into());
-        self.case(pb::TestCase { input: Some(input), output: Some(output), ..Default::default() });
+        self.push_fitted(fit_json_case(text, self.max_item_bytes));
+    }
+
+    fn push_fitted(&mut self, case: Result<pb::TestCase, Unfit>) {
+        match case {
+            Ok(case) => self.push_message(&case),
+            Err(Unfit { id, error }) => self.refuse(&id, error),
+        }
     }
 
     pub fn submission(&mut self, submission: pb::Submission) {
@@ -171,10 +158,6 @@ impl Packer {
         self.chunk.refused.push(Refusal { after, id, error });
     }
 
-    fn refuse_as_too_long(&mut self, id: &str) {
-        self.refuse(id, CaseError::too_long(self.max_item_bytes));
-    }
-
     /// Closes the chunk being filled, unless it is empty.
     pub fn flush(&mut self) {
         if self.chunk.count() == 0 {
@@ -200,6 +183,7 @@ impl Packer {
     /// Adds an item of about `bytes`, whose fields `write` adds.
     fn push(&mut self, bytes: usize, write: impl FnOnce(&mut Writer)) {
         self.make_room(bytes);
+        self.request.reserve(bytes + 16);
         self.chunk.starts.push(self.request.len());
         self.request.message(self.tag, write);
     }

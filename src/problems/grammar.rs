@@ -3,6 +3,7 @@
 //! A row is an innermost pair of `[]` or `()`, or a line if there are no brackets. Commas and white
 //! space separate, and a comma may trail.
 
+use super::scan;
 use super::table::Table;
 use crate::words::quoted;
 
@@ -16,6 +17,17 @@ pub(super) fn one_integer(text: &str) -> Result<i64, String> {
 
 /// Reads an output that is rows of integers.
 pub(super) fn rows(text: &str) -> Result<Table, String> {
+    let bytes = text.as_bytes();
+    let scanned = match bytes.first() {
+        Some(b'[') => {
+            scan::json(bytes, 0).filter(|&(_, end)| end == bytes.len()).map(|(rows, _)| rows)
+        }
+        _ => scan::lines(bytes),
+    };
+    scanned.map_or_else(|| rows_in_any_form(text), Ok)
+}
+
+fn rows_in_any_form(text: &str) -> Result<Table, String> {
     let mut rows = Rows::new(text);
     let mut at = 0;
     while at < text.len() {

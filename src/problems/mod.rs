@@ -24,6 +24,7 @@ mod parameters;
 mod problem;
 mod registry;
 mod rng;
+pub(crate) mod scan;
 mod suite;
 mod table;
 pub(crate) mod text_form;

@@ -32,6 +32,13 @@ impl Table {
         Self { cells: Vec::with_capacity(cells), ..Self::default() }
     }
 
+    /// Whole rows of `width` values each.
+    #[inline]
+    pub(super) fn from_cells(cells: Vec<i32>, width: usize) -> Self {
+        let height = (cells.len() as u32).checked_div(width as u32).unwrap_or(0) as usize;
+        Self { height, width, row_start: cells.len(), cells, flaws: None }
+    }
+
     /// Adds a value to the unfinished row.
     #[inline]
     pub(crate) fn push(&mut self, value: i64) {

@@ -10,6 +10,7 @@ use super::grammar;
 use super::parameters::Parameters;
 use super::problem::{AnswerWriter, TableSpec, Values};
 use super::registry::{Answer, Kind};
+use super::scan;
 use super::table::Table;
 use crate::words::{counted, quoted};
 
@@ -56,21 +57,26 @@ impl Lines<'_> {
         if !spec.numbers.is_empty() {
             self.row(|number| parameters.numbers.push(number))?;
         }
-        let mut promise = String::from("the input's end");
+        let mut last = None;
         for table in spec.tables {
-            let (read, counted_on) = self.table(table)?;
-            let rows = counted(read.height() as u64, "row");
-            promise = format!("only the {rows} of {} that line {counted_on} announces", table.name);
+            let (read, counted_on) = self.table(table, table.name == spec.last_key())?;
+            last = Some((read.height(), table.name, counted_on));
             parameters.tables.push(read);
         }
         if self.row(drop)? {
+            let promise = last.map_or("the input's end".into(), |(height, name, line)| {
+                format!(
+                    "only the {} of {name} that line {line} announces",
+                    counted(height as u64, "row")
+                )
+            });
             return Err(self.fault(format_args!("there is more, expected {promise}")));
         }
         Ok(parameters)
     }
 
     /// A table, and the line that has its size. It grows by the rows that are really there.
-    fn table(&mut self, spec: &TableSpec) -> Result<(Table, usize), InputError> {
+    fn table(&mut self, spec: &TableSpec, is_last: bool) -> Result<(Table, usize), InputError> {
         let (name, mut size) = (spec.name, Vec::new());
         self.row(|number| size.extend((size.len() < 3).then_some(number)))?;
         let size: Option<Vec<usize>> =
@@ -85,6 +91,13 @@ impl Lines<'_> {
             }
         };
         let (counted_on, mut table) = (self.number, Table::default());
+        if is_last
+            && let Some(rest) = scan::lines(self.rest.as_bytes())
+            && (rest.height(), rest.width()) == (height, width)
+        {
+            self.rest = "";
+            return Ok((rest, counted_on));
+        }
         for row in 0..height {
             if !self.row(|value| table.push(value))? {
                 self.number = counted_on;

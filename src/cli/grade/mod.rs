@@ -15,7 +15,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 
-use super::batch;
+use super::batch::{self, Output};
 use super::cases::{self, Origin};
 use super::connect::ConnectArgs;
 use super::exit::Exit;
@@ -74,29 +74,39 @@ pub(super) async fn run(args: Args) -> Result<Exit> {
         None => batch::progress_bar(std::slice::from_ref(&path))?,
     };
     let sink = Sink::open(args.output.as_deref(), [&args.tests, &path])?;
-    // Each stream solves the tests again, and two are enough to keep the pool fed.
-    let client = args.connect.client(&progress, |_| 2).await?;
+    let client = args.connect.client(&progress).await?;
     let withdrawn = Arc::new(Withdrawn::new(&args.ignore_test));
     let grader = send_tests(&client, &args, &withdrawn).await?;
 
     let set = grader.test_set().clone();
-    let mut reports =
-        Reports::new(set.clone(), format, Detail::full_if(args.detail), Arc::clone(&withdrawn));
-    let bar = progress.clone();
-    let feed = feed::spawn(grader.packer(), move |feeder| {
-        match entrants {
-            Some(entrants) => {
-                let tests = TestNames::new(&set.test_ids)?;
-                send_folders(feeder, bar.wrap_iter(entrants.into_iter()), &tests, &withdrawn)?;
-            }
-            None => send_file(feeder, &path, &bar, &withdrawn)?,
+    let mut reports = Reports::new(set.clone(), format, Detail::full_if(args.detail));
+    let (bar, left_out) = (progress.clone(), Arc::clone(&withdrawn));
+    let feed = feed::spawn(grader.packer(), move |feeder| match entrants {
+        Some(entrants) => {
+            let tests = TestNames::new(&set.test_ids)?;
+            send_folders(feeder, bar.wrap_iter(entrants.into_iter()), &tests, &left_out)
         }
-        withdrawn.check_all_met()
+        None => send_file(feeder, &path, &bar, &left_out),
     });
-    let replies = grader.grade_chunks(feed.chunks);
-    let totals = batch::print_all(replies, feed.ended, &mut reports, sink, &progress).await?;
-    batch::tell(&reports.summary(&totals));
-    Ok(totals.exit(Exit::Finished))
+    let (mut output, mut out) = (Output { sink, progress }, reports.header()?);
+    let print = feed.for_each_chunk(
+        |chunks| grader.grade_chunks(chunks),
+        |replies| {
+            for (origin, report) in replies {
+                reports.write(&mut out, &origin, report)?;
+            }
+            // A mistyped `--ignore-test` must give no scores, since they would count the faulty test.
+            if withdrawn.check_all_met().is_ok() {
+                output.write(&std::mem::take(&mut out))?;
+            }
+            Ok(())
+        },
+    );
+    let outcome = print.await.and_then(|()| withdrawn.check_all_met());
+    let written = if withdrawn.check_all_met().is_ok() { reports.totals.records } else { 0 };
+    output.finish(outcome, written, "submissions")?;
+    batch::tell(&reports.summary());
+    Ok(reports.totals.exit(Exit::Finished))
 }
 
 /// Reads the test set and has it checked. An error names the line of the test at fault.
@@ -135,14 +145,17 @@ fn send_file(
     progress: &ProgressBar,
     withdrawn: &Withdrawn,
 ) -> Result<()> {
-    // Bad bytes in an output are the contestant's doing, and cost that test alone.
-    feeder.push_all(Records::open(path, Wanted::Submissions, progress)?, None, |packer, record| {
-        match record.mended() {
+    let mut records = Records::open(path, Wanted::Submissions, progress)?;
+    while let Some(block) = records.next_block()? {
+        // Bad bytes in an output are the contestant's doing, and cost that test alone.
+        feeder.push_block(&block, &None, |packer, record| match record.mended() {
             Ok(text) if withdrawn.is_empty() => packer.json_submission(&text),
             Ok(text) => packer.json_submission_with(&text, |test| !withdrawn.meet(test)),
             Err(error) => packer.refuse(&record.id(), error),
-        }
-    })
+        })?;
+        records.reuse(block);
+    }
+    Ok(())
 }
 
 fn send_folders(

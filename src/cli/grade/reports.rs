@@ -1,7 +1,6 @@
 //! Writes reports, as JSON Lines or as a score sheet.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -9,11 +8,10 @@ use clap::ValueEnum;
 use super::report_line::{Marks, line};
 use super::spreadsheet::Spreadsheet;
 use super::summary::Summary;
-use super::withdrawn::Withdrawn;
-use crate::cli::batch::{self, Printer, Totals};
+use crate::cli::batch::{self, Totals};
 use crate::cli::cases::Origin;
-use crate::cli::records::{Place, has_ending};
-use crate::grading::{Detail, ErrorCode};
+use crate::cli::records::has_ending;
+use crate::grading::{CaseError, Detail};
 use crate::wire::pb::{self, report::Outcome};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,22 +39,17 @@ pub(super) struct Reports {
     detail: Detail,
     sheet: Option<Spreadsheet>,
     summary: Summary,
-    withdrawn: Arc<Withdrawn>,
+    pub totals: Totals,
 }
 
 impl Reports {
-    pub fn new(
-        set: pb::TestSet,
-        format: Format,
-        detail: Detail,
-        withdrawn: Arc<Withdrawn>,
-    ) -> Self {
+    pub fn new(set: pb::TestSet, format: Format, detail: Detail) -> Self {
         let sheet = matches!(format, Format::Csv).then(|| Spreadsheet::new(&set, detail));
-        Self { detail, sheet, summary: Summary::new(&set), set, withdrawn }
+        Self { detail, sheet, summary: Summary::new(&set), set, totals: Totals::default() }
     }
 
-    pub fn summary(&self, totals: &Totals) -> String {
-        self.summary.render(&self.set, totals)
+    pub fn summary(&self) -> String {
+        self.summary.render(&self.set, &self.totals)
     }
 
     /// The report's score, if that covers the test set.
@@ -68,61 +61,34 @@ impl Reports {
             && score.groups.len() == self.set.groups.len();
         covers.then_some(Marks { score, verdicts })
     }
-}
 
-impl Printer for Reports {
-    type Reply = pb::Report;
-    const NOUN: &'static str = "submissions";
-
-    fn split(report: &mut pb::Report) -> (String, Option<pb::CaseError>) {
-        let error = match &mut report.outcome {
-            Some(Outcome::Error(error)) => Some(std::mem::take(error)),
-            _ => None,
-        };
-        (std::mem::take(&mut report.id), error)
-    }
-
-    /// A bare number could be another contestant's id.
-    fn unnamed(place: Place) -> String {
-        place.to_string()
-    }
-
-    fn header(&self) -> Result<Vec<u8>> {
+    /// What comes before the first report.
+    pub fn header(&self) -> Result<Vec<u8>> {
         self.sheet.as_ref().map_or(Ok(Vec::new()), Spreadsheet::header)
     }
 
-    /// A mistyped `--ignore-test` must give no scores, since they would count the faulty test.
-    fn is_in_doubt(&self) -> bool {
-        self.withdrawn.check_all_met().is_err()
-    }
-
-    fn success(
-        &mut self,
-        out: &mut Vec<u8>,
-        id: &str,
-        _: &Origin,
-        report: &pb::Report,
-    ) -> Result<()> {
-        let marks = self.marks(report);
+    pub fn write(&mut self, out: &mut Vec<u8>, origin: &Origin, report: pb::Report) -> Result<()> {
+        let id = match origin {
+            // A bare number could be another contestant's id.
+            Origin::Record(place, _) if report.id.is_empty() => &place.to_string(),
+            _ => &report.id,
+        };
+        if let Some(Outcome::Error(error)) = &report.outcome {
+            let error = CaseError::from(error.clone());
+            self.totals.add_error(error.code);
+            return match &self.sheet {
+                Some(sheet) => sheet.error_row(out, id, &origin.explain(&error)),
+                None => batch::error_line(out, id, error.code, &origin.explain(&error)),
+            };
+        }
+        let marks = self.marks(&report);
         let marks =
             marks.with_context(|| format!("the report on {id:?} does not cover the test set"))?;
+        self.totals.records += 1;
         self.summary.add(marks.score.points, &marks.verdicts);
         match &self.sheet {
             Some(sheet) => sheet.score_row(out, id, &marks),
             None => batch::json_line(out, &line(id, &marks, &self.set.digest, self.detail)),
-        }
-    }
-
-    fn failure(
-        &mut self,
-        out: &mut Vec<u8>,
-        id: &str,
-        code: ErrorCode,
-        message: &str,
-    ) -> Result<()> {
-        match &self.sheet {
-            Some(sheet) => sheet.error_row(out, id, message),
-            None => batch::error_line(out, id, code, message),
         }
     }
 }

@@ -78,13 +78,25 @@ impl Block {
         self
     }
 
+    pub fn count(&self) -> usize {
+        self.records.len()
+    }
+
+    /// The bytes up to the end of its last record.
+    pub fn size(&self) -> usize {
+        self.records.last().map_or(0, |(_, range)| range.end)
+    }
+
+    #[inline]
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        let record = |(place, range): &(Place, Range<usize>)| Record {
+        // Checking all at once is many times faster than checking short records one by one.
+        let text = simdutf8::basic::from_utf8(&self.bytes[..self.size()]).ok();
+        self.records.iter().map(move |(place, range)| Record {
             place: *place,
             bytes: &self.bytes[range.clone()],
+            checked: text.and_then(|text| text.get(range.clone())),
             block: &self.bytes,
-        };
-        self.records.iter().map(record)
+        })
     }
 }
 
@@ -93,15 +105,18 @@ impl Block {
 pub(in crate::cli) struct Record<'a> {
     pub place: Place,
     bytes: &'a [u8],
+    /// The same, if it is already known to be UTF-8.
+    checked: Option<&'a str>,
     block: &'a Bytes,
 }
 
 impl<'a> Record<'a> {
+    #[inline]
     pub fn text(self) -> Result<&'a str, CaseError> {
         if self.is_too_long() {
             return Err(CaseError::too_long(MAX_RECORD_BYTES));
         }
-        str::from_utf8(self.bytes).map_err(|error| {
+        self.checked.map_or_else(|| str::from_utf8(self.bytes), Ok).map_err(|error| {
             let at = error.valid_up_to() + 1;
             CaseError::invalid(format!("invalid UTF-8 at byte {at}; save the file as UTF-8"))
         })

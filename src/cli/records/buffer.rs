@@ -32,11 +32,14 @@ impl Buffer {
     /// Reads once more. False at the end of the file.
     pub fn fill(&mut self) -> io::Result<bool> {
         if self.filled > LAST_GROWTH {
-            _ = self.bytes.try_reserve_exact(MAX_RECORD_BYTES + 2 * READ_BYTES - self.bytes.len());
+            _ = self.bytes.try_reserve_exact(
+                (MAX_RECORD_BYTES + 2 * READ_BYTES).saturating_sub(self.bytes.len()),
+            );
         }
-        self.bytes.resize(self.filled + READ_BYTES, 0);
+        let end = self.filled + READ_BYTES;
+        self.bytes.resize(self.bytes.len().max(end), 0);
         while !self.ended {
-            match self.source.read(&mut self.bytes[self.filled..]) {
+            match self.source.read(&mut self.bytes[self.filled..end]) {
                 Ok(0) => self.ended = true,
                 Ok(read) => {
                     self.filled += read;
@@ -54,13 +57,20 @@ impl Buffer {
         self.filled = self.filled.min(length);
     }
 
-    /// Hands on the first `length` bytes.
+    /// Hands on the first `length` bytes. What follows them in the result means nothing.
     pub fn take(&mut self, length: usize) -> Bytes {
-        let mut rest = Vec::with_capacity(self.filled - length + READ_BYTES);
-        rest.extend_from_slice(&self.held()[length..]);
+        let rest = self.held()[length..].to_vec();
         self.filled = rest.len();
-        let mut taken = std::mem::replace(&mut self.bytes, rest);
-        taken.truncate(length);
-        taken.into()
+        std::mem::replace(&mut self.bytes, rest).into()
+    }
+
+    /// Goes on in memory that was handed on, which need not be cleared or grown again.
+    pub fn reuse(&mut self, spent: Bytes) {
+        if let Ok(mut spent) = spent.try_into_mut()
+            && (self.filled..=LAST_GROWTH).contains(&spent.len())
+        {
+            spent[..self.filled].copy_from_slice(self.held());
+            self.bytes = spent.into();
+        }
     }
 }

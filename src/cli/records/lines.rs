@@ -9,6 +9,8 @@ use super::buffer::{Buffer, MAX_RECORD_BYTES};
 pub(super) struct Lines {
     /// The lines so far.
     count: u64,
+    /// A little more than the last block had.
+    last_records: usize,
 }
 
 impl Lines {
@@ -26,9 +28,9 @@ impl Lines {
             }
         };
         let bytes = buffer.take(length);
-        let unended = (bytes.last() != Some(&b'\n')).then_some(length);
-        let (mut records, mut start) = (Vec::new(), 0);
-        for end in memchr::memchr_iter(b'\n', &bytes).chain(unended) {
+        let unended = (bytes[..length].last() != Some(&b'\n')).then_some(length);
+        let (mut records, mut start) = (Vec::with_capacity(self.last_records), 0);
+        for end in memchr::memchr_iter(b'\n', &bytes[..length]).chain(unended) {
             self.count += 1;
             let line = &bytes[start..end];
             let place = if is_whole(line) { Place::Line } else { Place::PartialLine };
@@ -39,6 +41,7 @@ impl Lines {
             }
             start = end + 1;
         }
+        self.last_records = records.len() + records.len() / 8;
         Ok((length > 0).then_some(Block { bytes, records }))
     }
 }

@@ -73,6 +73,11 @@ impl Records {
         Ok(Self { name, wanted, buffer, layout })
     }
 
+    /// Reads the next block into this one's memory.
+    pub fn reuse(&mut self, spent: Block) {
+        self.buffer.reuse(spent.bytes);
+    }
+
     /// The next records. It waits for no more than one.
     pub fn next_block(&mut self) -> Result<Option<Block>> {
         let block = match &mut self.layout {

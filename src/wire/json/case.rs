@@ -2,16 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::object::{Object, Shape};
-use super::{rows, values};
+use super::keys::{self, COMMON_KEYS, KEYS, KeySet, Keys};
+use super::members::Members;
+use super::values;
 use crate::grading::{Case, CaseError, Output, Scoring, Source};
 use crate::problems::{Kind, Parameters, Strictness};
 use crate::words::quoted;
-
-const SHAPE: Shape = Shape { expected: "one case as a JSON object", max_keys: 256 };
-
-/// Keys that any case may have.
-const COMMON_KEYS: [&str; 7] = ["id", "problem", "expected", "result", "output", "group", "points"];
 
 /// Fills in what the message around the object left open. After an error `case` still has the id,
 /// the scoring and the problem, if they could be read.
@@ -20,111 +16,139 @@ pub fn read_case<'a>(
     strictness: Strictness,
     case: &mut Case<'a>,
 ) -> Result<(), CaseError> {
-    let object = Object::read(text, &SHAPE);
-    read_scoring(&object, &mut case.scoring);
-    object.identify(&mut case.id)?;
+    let keys = &*KEYS;
+    let mut members = Members::new(keys);
+    members.read(text);
+    read_scoring(&members, &mut case.scoring);
+    if let Some(value) = members.get(keys::ID).filter(|_| case.id.is_empty()) {
+        case.id = values::name("id", value)?;
+    }
+    members.fault.take().map_or(Ok(()), Err)?;
 
-    let kind = tell_problem(&object)?;
+    let kind = tell_problem(&members, keys)?;
     case.kind = Some(kind);
-    let is_known = |key| COMMON_KEYS.contains(&key) || kind.spec().keys().any(|own| own == key);
-    for (key, _) in object.stated().filter(|(key, _)| !is_known(*key)) {
+    for key in members.others(COMMON_KEYS | keys.of(kind).all) {
         if strictness == Strictness::Strict {
-            return Err(CaseError::invalid(format!(
-                "the key {} is unknown for {kind}",
-                quoted(key)
-            )));
+            let key = quoted(key);
+            return Err(CaseError::invalid(format!("the key {key} is unknown for {kind}")));
         }
         case.ignored_keys.add(key);
     }
-    case.source = Some(Source::Statement(kind, parameters(&object, kind)?));
-    read_outputs(&object, case)
+    let source = case.source.insert(Source::Statement(kind, Parameters::default()));
+    if let Source::Statement(_, parameters) = source {
+        read_parameters(&mut members, keys, kind, parameters)?;
+    }
+    read_outputs(&members, case)
 }
 
 /// The id of a case or a submission, whatever is wrong after it. Empty if there is none.
 pub fn find_id(text: &str) -> Cow<'_, str> {
-    let mut id = Cow::default();
-    _ = Object::read(text, &SHAPE).identify(&mut id);
-    id
+    let id = member(text, keys::ID).and_then(|value| values::name("id", value).ok());
+    id.unwrap_or_default()
 }
 
 /// A case's text with `null` in place of its output, and that output.
 pub fn take_output(text: &str) -> Option<([&str; 3], Output<'_>)> {
-    let value = Object::read(text, &SHAPE).get("output")?;
+    let value = member(text, keys::OUTPUT)?;
     let start = value.as_ptr().addr() - text.as_ptr().addr();
     Some(([&text[..start], "null", &text[start + value.len()..]], values::output(value)))
 }
 
+fn member(text: &str, key: keys::Key) -> Option<&str> {
+    let mut members = Members::new(&KEYS);
+    members.read_with_serde(text);
+    members.get(key)
+}
+
 /// A problem is told by its last parameter. That name on another kind of value may be a mere note.
-fn tell_problem(object: &Object<'_>) -> Result<Kind, CaseError> {
-    let sign = |kind: Kind| kind.spec().last_key();
-    let told = |is_sign: fn(&str) -> bool| -> Vec<Kind> {
-        Kind::ALL.into_iter().filter(|&kind| object.get(sign(kind)).is_some_and(is_sign)).collect()
+#[inline(always)]
+fn tell_problem(members: &Members<'_>, keys: &Keys) -> Result<Kind, CaseError> {
+    let told_by = |set: KeySet| {
+        let bit = |kind: Kind| u32::from(set & keys.of(kind).sign != 0) << kind as u32;
+        Kind::ALL.into_iter().fold(0, |told, kind| told | bit(kind))
     };
-    let mut told = Some(told(|value| value.starts_with('[')))
-        .filter(|kinds| !kinds.is_empty())
-        .unwrap_or_else(|| told(|_| true));
-    let named = object.get("problem").map(|value| values::name("problem", value)).transpose();
-    if let [one, other, ..] = told[..] {
-        // Problems may share a name. Then it is the one that the case names, or has all keys of.
-        let signs: Vec<_> = told.iter().map(|&kind| sign(kind)).collect();
-        told.retain(|&kind| {
-            signs.iter().all(|&sign| kind.spec().keys().any(|key| key == sign))
-                && match &named {
-                    Ok(Some(name)) => Kind::find(name) == Some(kind),
-                    _ => kind.spec().keys().all(|key| object.get(key).is_some()),
-                }
-        });
-        if told.len() != 1 {
-            return Err(CaseError::invalid(match [one, other].map(sign) {
-                [first, second] if first == second => {
-                    format!("the case could be {one} or {other}, expected problem to say which")
-                }
-                [first, second] => {
-                    format!("the case has both {first} and {second}, expected one problem")
-                }
-            }));
-        }
-    }
-    let Some(&kind) = told.first() else {
-        let signs = Kind::ALL.map(sign).join(", ");
-        return Err(CaseError::invalid(format!(
-            "nothing tells the problem, expected one of {signs}"
-        )));
+    let told = match told_by(members.arrays) {
+        0 => told_by(members.stated),
+        told => told,
+    };
+    let named = members.get(keys::PROBLEM).map(|value| values::name("problem", value)).transpose();
+    let kind = if told.is_power_of_two() {
+        Kind::ALL[told.trailing_zeros() as usize]
+    } else {
+        let told: Vec<_> =
+            Kind::ALL.into_iter().filter(|&kind| told >> kind as u32 & 1 == 1).collect();
+        choose(&told, named.as_ref().ok().and_then(Option::as_deref), members.stated, keys)?
     };
     match named? {
         Some(name) if Kind::find(&name) != Some(kind) => Err(CaseError::invalid(format!(
             "problem is {}, expected {kind} or {} for a case with {}",
             quoted(&name),
             kind.spec().number,
-            sign(kind)
+            kind.spec().last_key()
         ))),
         _ => Ok(kind),
     }
 }
 
-fn parameters(object: &Object<'_>, kind: Kind) -> Result<Parameters, CaseError> {
-    let value = |key: &str| {
-        let missing = || CaseError::invalid(format!("{key} is missing, which {kind} needs"));
-        object.get(key).ok_or_else(missing)
+/// Problems may share a name. Then it is the one that the case names, or has all the keys of.
+#[cold]
+fn choose(
+    told: &[Kind],
+    named: Option<&str>,
+    stated: KeySet,
+    keys: &Keys,
+) -> Result<Kind, CaseError> {
+    let signs = told.iter().fold(0, |signs, &kind| signs | keys.of(kind).sign);
+    let fits = |&kind: &Kind| {
+        let all = keys.of(kind).all;
+        signs & !all == 0 && named.map_or(all & !stated == 0, |name| Kind::find(name) == Some(kind))
     };
-    let mut parameters = Parameters::default();
-    for key in kind.spec().numbers {
-        parameters.numbers.push(values::integer(key, value(key)?)?);
-    }
-    for table in kind.spec().tables {
-        parameters.tables.push(rows::read(table.name, value(table.name)?)?);
-    }
-    Ok(parameters)
+    let fitting: Vec<_> = told.iter().copied().filter(fits).collect();
+    let sign = |kind: Kind| kind.spec().last_key();
+    Err(CaseError::invalid(match (&fitting[..], told) {
+        (&[kind], _) => return Ok(kind),
+        (_, &[one, other, ..]) if sign(one) == sign(other) => {
+            format!("the case could be {one} or {other}, expected problem to say which")
+        }
+        (_, &[one, other, ..]) => {
+            format!("the case has both {} and {}, expected one problem", sign(one), sign(other))
+        }
+        _ => {
+            format!("nothing tells the problem, expected one of {}", Kind::ALL.map(sign).join(", "))
+        }
+    }))
 }
 
-fn read_scoring<'a>(object: &Object<'a>, scoring: &mut Scoring<'a>) {
-    if let Some(value) = object.get("group").filter(|_| scoring.group.is_empty()) {
+#[inline(always)]
+fn read_parameters(
+    members: &mut Members<'_>,
+    keys: &Keys,
+    kind: Kind,
+    parameters: &mut Parameters,
+) -> Result<(), CaseError> {
+    let numbers = kind.spec().numbers.len();
+    for (index, &key) in keys.of(kind).each.iter().enumerate() {
+        let name = keys.name(key);
+        let missing = || CaseError::invalid(format!("{name} is missing, which {kind} needs"));
+        let value = members.get(key).ok_or_else(missing)?;
+        if index < numbers {
+            parameters.numbers.push(values::integer(name, value)?);
+        } else {
+            parameters.tables.push(members.take_table(key)?);
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn read_scoring<'a>(members: &Members<'a>, scoring: &mut Scoring<'a>) {
+    if let Some(value) = members.get(keys::GROUP).filter(|_| scoring.group.is_empty()) {
         match values::name("group", value) {
             Ok(group) => scoring.group = group,
             Err(error) => scoring.error = Some(error),
         }
     }
-    if let Some(value) = object.get("points").filter(|_| scoring.points.is_none()) {
+    if let Some(value) = members.get(keys::POINTS).filter(|_| scoring.points.is_none()) {
         match values::whole_number("points", value) {
             Ok(points) => scoring.points = Some(points),
             Err(error) => scoring.error = Some(error),
@@ -132,22 +156,22 @@ fn read_scoring<'a>(object: &Object<'a>, scoring: &mut Scoring<'a>) {
     }
 }
 
-fn read_outputs<'a>(object: &Object<'a>, case: &mut Case<'a>) -> Result<(), CaseError> {
-    let expected = match (object.get("expected"), object.get("result")) {
+#[inline(always)]
+fn read_outputs<'a>(members: &Members<'a>, case: &mut Case<'a>) -> Result<(), CaseError> {
+    match (members.get(keys::EXPECTED), members.get(keys::RESULT)) {
         (Some(_), Some(_)) => {
             return Err(CaseError::invalid(
                 "the case has both expected and result, which mean the same",
             ));
         }
-        (expected, result) => expected.or(result),
-    };
-    if case.expected.is_none() {
-        case.expected = expected.map(values::output);
+        (Some(value), _) | (_, Some(value)) if case.expected.is_none() => {
+            case.expected = Some(values::output(value));
+        }
+        _ => {}
     }
     // Here `null` is not the same as no key: it is what a solution that returns nothing gives.
-    if case.output.is_none() {
-        let output = object.members.iter().find(|(key, _)| key == "output");
-        case.output = output.map(|(_, value)| values::output(value));
+    if let Some(value) = members.get_or_null(keys::OUTPUT).filter(|_| case.output.is_none()) {
+        case.output = Some(values::output(value));
     }
     Ok(())
 }

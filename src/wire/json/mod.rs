@@ -1,6 +1,9 @@
 //! Cases, submissions and answers as JSON.
 
 mod case;
+mod cursor;
+mod keys;
+mod members;
 mod object;
 mod rows;
 mod submission;

@@ -1,4 +1,4 @@
-//! Takes a JSON object apart into its keys and the text of their values.
+//! Has serde_json take an object apart into its keys and the text of their values.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::values::{self, cause};
+use super::values::cause;
 use crate::grading::CaseError;
 use crate::words::{clip, quoted};
 
@@ -39,34 +39,10 @@ impl<'a> Object<'a> {
             });
         Self { members: reader.members, fault }
     }
+}
 
-    /// The value of `key`, unless that is `null`.
-    pub fn get(&self, key: &str) -> Option<&'a str> {
-        self.stated().find_map(|(name, value)| (name == key).then_some(value))
-    }
-
-    /// The members whose values are not `null`.
-    pub fn stated(&self) -> impl Iterator<Item = (&str, &'a str)> {
-        self.members
-            .iter()
-            .filter(|(_, value)| *value != "null")
-            .map(|(key, value)| (&**key, *value))
-    }
-
-    /// Sets `id` from the object if it is still empty, and then checks that the object is whole
-    /// and repeats no key.
-    pub fn identify(&self, id: &mut Cow<'a, str>) -> Result<(), CaseError> {
-        if let Some(value) = self.get("id").filter(|_| id.is_empty()) {
-            *id = values::name("id", value)?;
-        }
-        self.fault.clone().map_or(Ok(()), Err)?;
-        for (index, (key, _)) in self.members.iter().enumerate() {
-            if self.members[..index].iter().any(|(earlier, _)| earlier == key) {
-                return Err(CaseError::invalid(format!("the key {} is repeated", quoted(key))));
-            }
-        }
-        Ok(())
-    }
+pub(super) fn repeated(key: &str) -> CaseError {
+    CaseError::invalid(format!("the key {} is repeated", quoted(key)))
 }
 
 struct Reader<'s, 'a> {

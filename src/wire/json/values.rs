@@ -10,6 +10,7 @@ use crate::limits::{MAX_OUTPUT_BYTES, MAX_TEXT_BYTES};
 use crate::words::clip;
 
 /// The text of a string value.
+#[inline(always)]
 fn string(value: &str) -> Option<Cow<'_, str>> {
     let inner = value.strip_prefix('"')?.strip_suffix('"')?;
     if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
@@ -19,16 +20,19 @@ fn string(value: &str) -> Option<Cow<'_, str>> {
 }
 
 /// A string, or an integer as it is spelled.
+#[inline(always)]
 fn word(value: &str) -> Option<Cow<'_, str>> {
     let is_integer = || value.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
     string(value).or_else(|| is_integer().then(|| value.into()))
 }
 
 /// An id or a name.
+#[inline(always)]
 pub(super) fn name<'a>(key: &str, value: &'a str) -> Result<Cow<'a, str>, CaseError> {
     word(value).ok_or_else(|| unexpected(key, value, "a string or an integer"))
 }
 
+#[inline(always)]
 pub(super) fn integer(key: &str, value: &str) -> Result<i64, CaseError> {
     value.parse().map_err(|_| unexpected(key, value, "an integer within 64 bits"))
 }

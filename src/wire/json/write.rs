@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::grading::Judgement;
-use crate::problems::{Answer, AnswerWriter, Kind, Table, Values};
+use crate::problems::{Answer, AnswerWriter, Kind, Table, Values, ascii_within};
 
 /// Writes a line of `eval`'s output. A tiny case costs little more than this, so it is put
 /// together by hand.
@@ -77,44 +77,68 @@ impl Serialize for Table {
 }
 
 /// Writes a string, quoted and escaped.
+#[inline(always)]
 fn write_string(out: &mut Vec<u8>, text: &str) {
+    let bytes = text.as_bytes();
+    if ascii_within(bytes, b'#'.into(), 0x7f) && memchr::memchr(b'\\', bytes).is_none() {
+        out.push(b'"');
+        out.extend_from_slice(bytes);
+        return out.push(b'"');
+    }
     serde_json::to_writer(out, text).expect("a string can always be written to a vector");
 }
 
-fn write_rows<T: Copy + Into<u32>>(out: &mut Vec<u8>, rows: impl Iterator<Item = impl AsRef<[T]>>) {
-    out.push(b'[');
-    for row in rows {
-        out.push(b'[');
-        for &value in row.as_ref() {
-            match value.into() {
-                // Nearly every value is this small, and needs no copy of unknown length.
-                small @ 0..100 => {
-                    let (tens, ones) = (b'0' + small as u8 / 10, b'0' + small as u8 % 10);
-                    let short = small < 10;
-                    out.extend_from_slice(&if short {
-                        [ones, b',', 0]
-                    } else {
-                        [tens, ones, b',']
-                    });
-                    out.truncate(out.len() - usize::from(short));
-                }
-                large => {
-                    write_integer(out, large);
-                    out.push(b',');
-                }
-            }
+/// For each value below 1,000: its digits and a comma, and how many bytes those are.
+static SPELLED: [([u8; 4], u8); 1_000] = {
+    let (mut table, mut value) = ([([b','; 4], 0); 1_000], 0);
+    while value < table.len() {
+        let digits = 1 + (value > 9) as usize + (value > 99) as usize;
+        let (mut place, mut rest) = (digits, value);
+        while place > 0 {
+            (table[value].0[place - 1], place, rest) =
+                (b'0' + (rest % 10) as u8, place - 1, rest / 10);
         }
-        close(out);
-        out.push(b',');
+        (table[value].1, value) = (digits as u8 + 1, value + 1);
     }
-    close(out);
+    table
+};
+
+#[inline(always)]
+fn write_rows<T: Copy + Into<u32>>(out: &mut Vec<u8>, rows: impl Iterator<Item = impl AsRef<[T]>>) {
+    /// The most bytes of a value and its comma.
+    const LONGEST: usize = 11;
+    out.push(b'[');
+    let (start, mut at) = (out.len(), out.len());
+    for row in rows {
+        // Room is made ahead, so that each value is one store of a fixed size.
+        let most = LONGEST * row.as_ref().len() + 3;
+        if out.len() < at + most {
+            out.resize(at + most + 256, 0);
+        }
+        let (room, mut length) = (&mut out[at..at + most], 1);
+        room[0] = b'[';
+        for &value in row.as_ref() {
+            length += match SPELLED.get(value.into() as usize) {
+                Some((text, bytes)) => {
+                    room[length..length + 4].copy_from_slice(text);
+                    usize::from(*bytes)
+                }
+                None => write_large(&mut room[length..], value.into()),
+            };
+        }
+        length = length.max(2);
+        room[length - 1..length + 1].copy_from_slice(b"],");
+        at += length + 1;
+    }
+    out.truncate(at - usize::from(at > start));
+    out.push(b']');
 }
 
-/// Ends an array each of whose elements was followed by a comma.
-#[inline]
-fn close(out: &mut Vec<u8>) {
-    out.pop_if(|byte| *byte == b',');
-    out.push(b']');
+#[cold]
+fn write_large(room: &mut [u8], value: u32) -> usize {
+    let text = format!("{value},");
+    room[..text.len()].copy_from_slice(text.as_bytes());
+    text.len()
 }
 
 fn write_integer(out: &mut Vec<u8>, value: impl itoa::Integer) {

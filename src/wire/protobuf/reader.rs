@@ -57,7 +57,7 @@ impl<'a> Field<'a> {
 
     #[inline]
     pub fn text(self) -> Result<&'a str, Undecodable> {
-        str::from_utf8(self.bytes()?).map_err(|_| Undecodable::NotUtf8(self.tag))
+        simdutf8::basic::from_utf8(self.bytes()?).map_err(|_| Undecodable::NotUtf8(self.tag))
     }
 
     #[inline]

@@ -17,6 +17,10 @@ impl Writer {
         Self(buffer)
     }
 
+    pub fn reserve(&mut self, bytes: usize) {
+        self.0.reserve(bytes);
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -1,0 +1,127 @@
+//! Steps through a well-formed JSON object, so that its rows can go to the scanner.
+//!
+//! serde_json cannot be told to jump over a value, so it cannot be the one that walks. This knows
+//! only the punctuation, plain strings and plain integers, and hands any other value to serde_json.
+//! `None` always means "not mine": then serde_json reads the whole text, and says what is wrong.
+
+use serde_json::value::RawValue;
+
+use crate::problems::{Table, scan};
+
+pub(super) struct Cursor<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    /// Reads a text that is one object. `member` is given each key, and must read its value.
+    #[inline(always)]
+    pub fn whole_object(
+        text: &'a str,
+        member: impl FnMut(&mut Self, &'a str) -> Option<()>,
+    ) -> Option<()> {
+        let mut cursor = Self { text, at: 0 };
+        cursor.object(member)?;
+        cursor.peek().is_none().then_some(())
+    }
+
+    #[inline(always)]
+    pub fn object(
+        &mut self,
+        mut member: impl FnMut(&mut Self, &'a str) -> Option<()>,
+    ) -> Option<()> {
+        self.expect(b'{')?;
+        loop {
+            self.expect(b'"')?;
+            let end = self.plain_string_end(self.at)?;
+            let key = self.text.get(self.at..end)?;
+            self.at = end + 1;
+            self.expect(b':')?;
+            member(self, key)?;
+            let after = self.peek()?;
+            self.at += 1;
+            if after != b',' {
+                return (after == b'}').then_some(());
+            }
+        }
+    }
+
+    /// Any value, as it is spelled.
+    #[inline(always)]
+    pub fn value(&mut self) -> Option<&'a str> {
+        let (first, bytes) = (self.peek()?, self.text.as_bytes());
+        let end = match first {
+            b'"' => self.plain_string_end(self.at + 1).map(|quote| quote + 1),
+            b'0'..=b'9' => {
+                let digits =
+                    bytes[self.at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+                let goes_on = matches!(bytes.get(self.at + digits), Some(b'.' | b'e' | b'E'));
+                (!goes_on && (digits == 1 || first != b'0')).then_some(self.at + digits)
+            }
+            b'[' => scan::skip_json(bytes, self.at),
+            _ => None,
+        };
+        self.take_until(end.or_else(|| self.other_value_end())?)
+    }
+
+    /// Any value, and its rows if the scanner takes them.
+    #[inline(always)]
+    pub fn rows(&mut self) -> Option<(&'a str, Option<Table>)> {
+        self.peek()?;
+        match scan::json(self.text.as_bytes(), self.at) {
+            Some((table, end)) => Some((self.take_until(end)?, Some(table))),
+            None => Some((self.take_until(self.other_value_end()?)?, None)),
+        }
+    }
+
+    #[inline(never)]
+    fn other_value_end(&self) -> Option<usize> {
+        let mut json = serde_json::Deserializer::from_str(self.text.get(self.at..)?);
+        let value: &RawValue = serde::Deserialize::deserialize(&mut json).ok()?;
+        Some(self.at + value.get().len())
+    }
+
+    #[inline(always)]
+    fn take_until(&mut self, end: usize) -> Option<&'a str> {
+        self.text.get(std::mem::replace(&mut self.at, end)..end)
+    }
+
+    /// The closing quote of a string that has no escape, looked for eight bytes at a time.
+    #[inline(always)]
+    fn plain_string_end(&self, mut at: usize) -> Option<usize> {
+        const ONES: u64 = u64::from_ne_bytes([1; 8]);
+        let bytes = self.text.as_bytes();
+        let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | ..0x20);
+        let end = loop {
+            let Some(&word) = bytes.get(at..)?.first_chunk() else {
+                break at + bytes[at..].iter().position(is_special)?;
+            };
+            // A byte below `limit` sets its top bit. Only the first such is sure, and only it counts.
+            let below = |word: u64, limit: u64| word.wrapping_sub(limit * ONES) & !word;
+            let word = u64::from_le_bytes(word);
+            let equal = |byte: u8| below(word ^ (u64::from(byte) * ONES), 1);
+            let special = (equal(b'"') | equal(b'\\') | below(word, 0x20)) & (0x80 * ONES);
+            if special != 0 {
+                break at + special.trailing_zeros() as usize / 8;
+            }
+            at += 8;
+        };
+        (bytes[end] == b'"').then_some(end)
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, byte: u8) -> Option<()> {
+        (self.peek()? == byte).then(|| self.at += 1)
+    }
+
+    /// Moves past white space, and gives the byte there.
+    #[inline(always)]
+    fn peek(&mut self) -> Option<u8> {
+        loop {
+            match *self.text.as_bytes().get(self.at)? {
+                b' ' | b'\t' | b'\n' | b'\r' => self.at += 1,
+                byte => return Some(byte),
+            }
+        }
+    }
+}

@@ -150,6 +150,19 @@ impl<'a, const N: usize> List<'a, N> {
     }
 }
 
+impl List<'_, 1> {
+    /// Fills `bytes` with as many values, which are known to fit.
+    #[inline(always)]
+    pub(super) fn copy_bytes(&self, bytes: &mut [u8]) {
+        match self {
+            Self::Rows(table) => {
+                bytes.iter_mut().zip(table.cells()).for_each(|(byte, &cell)| *byte = cell as u8);
+            }
+            Self::Columns(_) => bytes.copy_from_slice(&self.bytes::<0>()),
+        }
+    }
+}
+
 #[inline(always)]
 fn rows<const N: usize>(table: &Table) -> &[[i32; N]] {
     table.cells().as_chunks().0

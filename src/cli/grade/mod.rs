@@ -97,7 +97,8 @@ pub(super) async fn run(args: Args) -> Result<Exit> {
             }
             // A mistyped `--ignore-test` must give no scores, since they would count the faulty test.
             if withdrawn.check_all_met().is_ok() {
-                output.write(&std::mem::take(&mut out))?;
+                output.write(&out)?;
+                out.clear();
             }
             Ok(())
         },

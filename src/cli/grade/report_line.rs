@@ -1,6 +1,6 @@
 //! A report as a line of JSON.
 
-use serde::{Serialize, Serializer};
+use anyhow::Result;
 
 use crate::grading::{Detail, Verdict};
 use crate::wire::pb;
@@ -12,45 +12,73 @@ pub(super) struct Marks<'a> {
     pub verdicts: Vec<Verdict>,
 }
 
-#[derive(Serialize)]
-struct Line<'a, V, G, D> {
-    id: &'a str,
-    points: u32,
-    max_points: u32,
-    verdicts: V,
-    groups: G,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    details: Option<D>,
-    digest: &'a str,
-}
-
-/// An object with the keys and values of an iterator, in its order.
-struct Object<I>(I);
-
-impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize for Object<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.clone())
-    }
-}
-
-pub(super) fn line<'a>(
-    id: &'a str,
-    Marks { score, verdicts }: &'a Marks<'a>,
-    digest: &'a str,
+/// The parts that all lines of one test set share. They are most of each line, so they are spelled
+/// only once.
+pub(super) struct Lines {
+    /// Each test's id as a key.
+    tests: Vec<String>,
+    groups: Vec<String>,
+    digest: String,
     detail: Detail,
-) -> impl Serialize {
-    let tests = score.verdicts.iter();
-    let explained = tests.clone().filter(|test| !test.detail.is_empty());
-    Line {
-        id,
-        points: score.points,
-        max_points: score.max_points,
-        verdicts: Object(
-            tests.zip(verdicts).map(|(test, verdict)| (&test.test_id, verdict.name())),
-        ),
-        groups: Object(score.groups.iter().map(|group| (&group.name, group.points))),
-        details: (detail == Detail::Full)
-            .then(|| Object(explained.map(|test| (&test.test_id, &test.detail)))),
-        digest,
+}
+
+impl Lines {
+    pub fn new(set: &pb::TestSet, detail: Detail) -> Self {
+        let string = |text: &String| serde_json::Value::from(&**text).to_string();
+        Self {
+            tests: set.test_ids.iter().map(|id| string(id) + ":").collect(),
+            groups: set.groups.iter().map(|group| string(&group.name) + ":").collect(),
+            digest: string(&set.digest),
+            detail,
+        }
     }
+
+    pub fn write(&self, out: &mut Vec<u8>, id: &str, marks: &Marks<'_>) -> Result<()> {
+        let Marks { score, verdicts } = marks;
+        out.extend_from_slice(br#"{"id":"#);
+        value(out, id)?;
+        out.extend_from_slice(br#","points":"#);
+        value(out, score.points)?;
+        out.extend_from_slice(br#","max_points":"#);
+        value(out, score.max_points)?;
+        object(out, br#","verdicts":"#, self.tests.iter().zip(verdicts), |out, verdict| {
+            out.push(b'"');
+            out.extend_from_slice(verdict.name().as_bytes());
+            out.push(b'"');
+            Ok(())
+        })?;
+        let points = score.groups.iter().map(|group| group.points);
+        object(out, br#","groups":"#, self.groups.iter().zip(points), value)?;
+        if self.detail == Detail::Full {
+            let details = self.tests.iter().zip(score.verdicts.iter().map(|test| &test.detail));
+            object(out, br#","details":"#, details.filter(|(_, text)| !text.is_empty()), value)?;
+        }
+        out.extend_from_slice(br#","digest":"#);
+        out.extend_from_slice(self.digest.as_bytes());
+        out.extend_from_slice(b"}\n");
+        Ok(())
+    }
+}
+
+fn value(out: &mut Vec<u8>, value: impl serde::Serialize) -> Result<()> {
+    Ok(serde_json::to_writer(out, &value)?)
+}
+
+/// Writes `before`, and then an object of `members`, whose keys are already spelled.
+fn object<'a, V>(
+    out: &mut Vec<u8>,
+    before: &[u8],
+    members: impl Iterator<Item = (&'a String, V)>,
+    write: impl Fn(&mut Vec<u8>, V) -> Result<()>,
+) -> Result<()> {
+    out.extend_from_slice(before);
+    out.push(b'{');
+    for (key, value) in members {
+        out.extend_from_slice(key.as_bytes());
+        write(out, value)?;
+        out.push(b',');
+    }
+    out.pop_if(|last| *last == b',');
+    out.push(b'}');
+    Ok(())
 }

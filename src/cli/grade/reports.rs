@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use super::report_line::{Marks, line};
+use super::report_line::{Lines, Marks};
 use super::spreadsheet::Spreadsheet;
 use super::summary::Summary;
 use crate::cli::batch::{self, Totals};
@@ -36,7 +36,7 @@ impl Format {
 
 pub(super) struct Reports {
     set: pb::TestSet,
-    detail: Detail,
+    lines: Lines,
     sheet: Option<Spreadsheet>,
     summary: Summary,
     pub totals: Totals,
@@ -45,7 +45,8 @@ pub(super) struct Reports {
 impl Reports {
     pub fn new(set: pb::TestSet, format: Format, detail: Detail) -> Self {
         let sheet = matches!(format, Format::Csv).then(|| Spreadsheet::new(&set, detail));
-        Self { detail, sheet, summary: Summary::new(&set), set, totals: Totals::default() }
+        let (lines, summary) = (Lines::new(&set, detail), Summary::new(&set));
+        Self { set, lines, sheet, summary, totals: Totals::default() }
     }
 
     pub fn summary(&self) -> String {
@@ -88,7 +89,7 @@ impl Reports {
         self.summary.add(marks.score.points, &marks.verdicts);
         match &self.sheet {
             Some(sheet) => sheet.score_row(out, id, &marks),
-            None => batch::json_line(out, &line(id, &marks, &self.set.digest, self.detail)),
+            None => self.lines.write(out, id, &marks),
         }
     }
 }

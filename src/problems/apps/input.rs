@@ -117,7 +117,7 @@ fn board(unchecked: &Unchecked<'_>, strictness: Strictness) -> Result<Board, Inp
         return Err(error.at(format!("board[{}][{}]", index / columns, index % columns)));
     }
     let mut board = Board::empty(rows, columns);
-    board.cells_mut().copy_from_slice(&unchecked.cells.bytes::<0>());
+    unchecked.cells.copy_bytes(board.cells_mut());
     Ok(board)
 }
 

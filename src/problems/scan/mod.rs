@@ -55,8 +55,9 @@ fn json_into(text: &[u8], start: usize, cells: Option<&mut Vec<i32>>) -> Option<
 }
 
 /// Cells for the rest of the text, so that they need never be moved. Those not used cost nothing.
+/// Small tables all ask for one size, so that each gets the memory that the last one left in cache.
 fn room(text: &[u8], start: usize) -> usize {
-    text.len().saturating_sub(start) / 2 + BLOCK
+    (text.len().saturating_sub(start) / 2 + BLOCK).max(256)
 }
 
 /// The rows' width, and where they end. Their integers are added to `cells`.

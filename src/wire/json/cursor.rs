@@ -6,6 +6,7 @@
 
 use serde_json::value::RawValue;
 
+use super::plain::first_special;
 use crate::problems::{Table, scan};
 
 pub(super) struct Cursor<'a> {
@@ -86,27 +87,11 @@ impl<'a> Cursor<'a> {
         self.text.get(std::mem::replace(&mut self.at, end)..end)
     }
 
-    /// The closing quote of a string that has no escape, looked for eight bytes at a time.
+    /// The closing quote of a string that has no escape.
     #[inline(always)]
-    fn plain_string_end(&self, mut at: usize) -> Option<usize> {
-        const ONES: u64 = u64::from_ne_bytes([1; 8]);
-        let bytes = self.text.as_bytes();
-        let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | ..0x20);
-        let end = loop {
-            let Some(&word) = bytes.get(at..)?.first_chunk() else {
-                break at + bytes[at..].iter().position(is_special)?;
-            };
-            // A byte below `limit` sets its top bit. Only the first such is sure, and only it counts.
-            let below = |word: u64, limit: u64| word.wrapping_sub(limit * ONES) & !word;
-            let word = u64::from_le_bytes(word);
-            let equal = |byte: u8| below(word ^ (u64::from(byte) * ONES), 1);
-            let special = (equal(b'"') | equal(b'\\') | below(word, 0x20)) & (0x80 * ONES);
-            if special != 0 {
-                break at + special.trailing_zeros() as usize / 8;
-            }
-            at += 8;
-        };
-        (bytes[end] == b'"').then_some(end)
+    fn plain_string_end(&self, start: usize) -> Option<usize> {
+        let bytes = self.text.as_bytes().get(start..)?;
+        first_special(bytes).filter(|&end| bytes[end] == b'"').map(|end| start + end)
     }
 
     #[inline(always)]

@@ -71,7 +71,8 @@ impl Keys {
     #[inline(always)]
     pub fn find(&self, name: &str) -> Option<Key> {
         let guess = usize::from(self.guesses[hash(name)]);
-        if self.names[guess] == name {
+        // Names are too short to pay for a call to `memcmp`.
+        if self.names[guess].bytes().eq(name.bytes()) {
             return Some(guess);
         }
         self.names.iter().position(|known| *known == name)

@@ -5,6 +5,7 @@ mod cursor;
 mod keys;
 mod members;
 mod object;
+mod plain;
 mod rows;
 mod submission;
 mod values;

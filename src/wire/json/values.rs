@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::plain::first_special;
 use crate::grading::{CaseError, Output};
 use crate::limits::{MAX_OUTPUT_BYTES, MAX_TEXT_BYTES};
 use crate::words::clip;
@@ -13,7 +14,7 @@ use crate::words::clip;
 #[inline(always)]
 fn string(value: &str) -> Option<Cow<'_, str>> {
     let inner = value.strip_prefix('"')?.strip_suffix('"')?;
-    if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
+    if first_special(inner.as_bytes()).is_none() {
         return Some(inner.into());
     }
     serde_json::from_str::<String>(value).ok().map(Cow::from)

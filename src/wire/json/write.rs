@@ -2,8 +2,9 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::plain::first_special;
 use crate::grading::Judgement;
-use crate::problems::{Answer, AnswerWriter, Kind, Table, Values, ascii_within};
+use crate::problems::{Answer, AnswerWriter, Kind, Table, Values};
 
 /// Writes a line of `eval`'s output. A tiny case costs little more than this, so it is put
 /// together by hand.
@@ -80,7 +81,7 @@ impl Serialize for Table {
 #[inline(always)]
 fn write_string(out: &mut Vec<u8>, text: &str) {
     let bytes = text.as_bytes();
-    if ascii_within(bytes, b'#'.into(), 0x7f) && memchr::memchr(b'\\', bytes).is_none() {
+    if first_special(bytes).is_none() {
         out.push(b'"');
         out.extend_from_slice(bytes);
         return out.push(b'"');

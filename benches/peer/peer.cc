@@ -1,15 +1,16 @@
 // The peer: what a careful C++ team would deploy instead. Stock gRPC C++, the
-// same packed schema, and a tuned scalar algorithm per problem. It validates
-// nothing: give it only valid typed cases within the statements' limits.
+// same packed schema, simdjson for JSON, and a tuned scalar algorithm per problem.
+// It validates nothing: give it only valid cases within the statements' limits.
 //
 //   peer serve ADDRESS    serve Evaluate
-//   peer core FILE        time the solvers alone on one serialized EvaluateRequest
+//   peer eval FILE        answer a JSON Lines file as `gridjudge eval` does
 #include <grpcpp/grpcpp.h>
+#include <simdjson.h>
 
 #include <algorithm>
-#include <chrono>
+#include <charconv>
+#include <cstdio>
 #include <cstring>
-#include <fstream>
 
 #include "gridjudge/v1/judge.grpc.pb.h"
 
@@ -132,22 +133,108 @@ void solve(const FrameInput& in, Structure* out) {
         }
 }
 
-void solve(const EvaluateRequest& request, EvaluateResponse* response) {
-  for (const TestCase& c : request.cases()) {
-    CaseResult* result = response->add_results();
-    result->set_id(c.id());
-    Answer* answer = result->mutable_answer();
-    if (c.has_apps()) solve(c.apps(), answer->mutable_apps());
-    if (c.has_ball()) answer->set_ball(solve(c.ball()));
-    if (c.has_frame()) solve(c.frame(), answer->mutable_frame());
-  }
+void solve(const TestCase& c, Answer* answer) {
+  if (c.has_apps()) solve(c.apps(), answer->mutable_apps());
+  if (c.has_ball()) answer->set_ball(solve(c.ball()));
+  if (c.has_frame()) solve(c.frame(), answer->mutable_frame());
 }
+
+// Reads, solves and prints JSON cases, keeping every buffer from one to the next.
+class JsonSolver {
+ public:
+  std::string_view id;
+  const char* problem;
+
+  // `text` must be followed by SIMDJSON_PADDING readable bytes.
+  std::string_view answer(std::string_view text) {
+    read(text);
+    char* at = printed_;
+    auto number = [&](uint64_t value) { at = std::to_chars(at, at + 20, value).ptr; };
+    auto rows = [&](int height, int width, auto cell) {
+      *at++ = '[';
+      for (int r = 0; r < height; r++) {
+        for (int c = 0; c < width; c++) *at++ = c ? ',' : '[', number(cell(r, c));
+        *at++ = ']', *at++ = ',';
+      }
+      at -= height > 0;
+      *at++ = ']';
+    };
+    if (*problem == 'a') {
+      board_.Clear();
+      solve(apps_, &board_);
+      const int width = board_.columns();
+      rows(board_.rows(), width, [&](int r, int c) { return board_.cells(r * width + c); });
+    } else if (*problem == 'b') {
+      *at++ = '"', number(solve(ball_)), *at++ = '"';
+    } else {
+      pieces_.Clear();
+      solve(frame_, &pieces_);
+      rows(pieces_.xs_size(), 3, [&](int r, int c) {
+        return c == 0 ? pieces_.xs(r) : c == 1 ? pieces_.ys(r) : uint32_t(pieces_.kinds(r));
+      });
+    }
+    return {printed_, size_t(at - printed_)};
+  }
+
+ private:
+  template <class... Columns>
+  static void columns(simdjson::ondemand::value table, Columns*... out) {
+    (out->Clear(), ...);
+    for (auto row : table.get_array()) {
+      uint32_t cells[sizeof...(out)], *cell = cells;
+      for (auto value : row.get_array()) *cell++ = value.get_uint64().value_unsafe();
+      cell = cells;
+      (out->Add(*cell++), ...);
+    }
+  }
+
+  void read(std::string_view text) {
+    simdjson::ondemand::document document =
+        parser_.iterate(text.data(), text.size(), text.size() + simdjson::SIMDJSON_PADDING);
+    for (simdjson::ondemand::field field : document.get_object()) {
+      const char* key = field.key().raw();
+      simdjson::ondemand::value value = field.value();
+      switch (key[0]) {
+        case 'i': id = value.get_string().value_unsafe(); break;
+        case 'n': ball_.set_n(value.get_uint64()), frame_.set_n(ball_.n()); break;
+        case 'm': ball_.set_m(value.get_uint64()); break;
+        case 'x': ball_.set_x(value.get_uint64()); break;
+        case 'y': ball_.set_y(value.get_uint64()); break;
+        case 'c': problem = "apps", columns(value, apps_.mutable_app_ids(), apps_.mutable_arrows()); break;
+        case 'q': problem = "ball", columns(value, ball_.mutable_directions(), ball_.mutable_distances()); break;
+        default:
+          if (key[1] == 'u') {
+            problem = "frame";
+            columns(value, frame_.mutable_xs(), frame_.mutable_ys(), frame_.mutable_kinds(), frame_.mutable_actions());
+            break;
+          }
+          Board* board = apps_.mutable_board();
+          board->Clear();
+          for (auto row : value.get_array()) {
+            for (auto cell : row.get_array()) board->add_cells(cell.get_uint64().value_unsafe());
+            board->set_rows(board->rows() + 1);
+          }
+          board->set_columns(board->cells_size() / board->rows());
+      }
+    }
+  }
+
+  simdjson::ondemand::parser parser_;
+  AppsInput apps_;
+  BallInput ball_;
+  FrameInput frame_;
+  Board board_;
+  Structure pieces_;
+  char printed_[16 << 10];
+};
 
 class Peer final : public JudgeService::Service {
   grpc::Status Evaluate(grpc::ServerContext*,
                         grpc::ServerReaderWriter<EvaluateResponse, EvaluateRequest>* stream) override {
     std::vector<char> block(8 << 20);
     google::protobuf::Arena arena(block.data(), block.size());
+    JsonSolver json;
+    std::string padded;
     for (uint64_t cases = 0;; arena.Reset()) {
       auto* request = google::protobuf::Arena::CreateMessage<EvaluateRequest>(&arena);
       auto* response = google::protobuf::Arena::CreateMessage<EvaluateResponse>(&arena);
@@ -156,33 +243,50 @@ class Peer final : public JudgeService::Service {
         stream->Write(*response);
         return grpc::Status::OK;
       }
-      solve(*request, response);
+      for (const TestCase& c : request->cases()) {
+        CaseResult* result = response->add_results();
+        if (c.has_json()) {
+          padded.assign(c.json()).append(simdjson::SIMDJSON_PADDING, ' ');
+          const std::string_view answer = json.answer({padded.data(), c.json().size()});
+          result->mutable_answer()->set_json(answer.data(), answer.size());
+          result->set_id(json.id.data(), json.id.size());
+        } else {
+          result->set_id(c.id());
+          solve(c, result->mutable_answer());
+        }
+      }
       cases += request->cases_size();
       stream->Write(*response);
     }
   }
 };
 
-double solver_nanos_per_case(const char* path) {
-  EvaluateRequest request;
-  std::ifstream file(path, std::ios::binary);
-  request.ParseFromIstream(&file);
-  std::vector<char> block(64 << 20);
-  double best = 1e18;
-  for (int round = 0; round < 9; round++) {
-    google::protobuf::Arena arena(block.data(), block.size());
-    const auto start = std::chrono::steady_clock::now();
-    solve(request, google::protobuf::Arena::CreateMessage<EvaluateResponse>(&arena));
-    best = std::min(best, std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count());
+// Reads the file through one buffer, which the statements' longest line fits.
+int eval(const char* path) {
+  constexpr size_t kStep = 256 << 10;
+  static char buffer[(8 << 20) + simdjson::SIMDJSON_PADDING];
+  static JsonSolver json;
+  std::string out;
+  FILE* file = fopen(path, "rb");
+  for (size_t held = 0, got; (got = fread(buffer + held, 1, kStep, file)); out.clear()) {
+    char *line = buffer, *from = buffer + held, *end = from + got;
+    for (char* stop; (stop = static_cast<char*>(memchr(from, '\n', end - from))); from = line = stop + 1) {
+      const std::string_view answer = json.answer({line, size_t(stop - line)});
+      out.append("{\"id\":\"").append(json.id).append("\",\"problem\":\"").append(json.problem);
+      out.append("\",\"answer\":").append(answer).append("}\n");
+    }
+    held = end - line;
+    if (line != buffer) memmove(buffer, line, held);
+    fwrite(out.data(), 1, out.size(), stdout);
   }
-  return best / request.cases_size();
+  return 0;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
-  if (!strcmp(argv[1], "core")) return printf("%f\n", solver_nanos_per_case(argv[2])) < 0;
+  if (!strcmp(argv[1], "eval")) return eval(argv[2]);
   Peer peer;
   grpc::ServerBuilder builder;
   builder.AddListeningPort(argv[2], grpc::InsecureServerCredentials());

@@ -9,6 +9,8 @@
 
 mod layout;
 mod numbers;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};

@@ -8,6 +8,8 @@ mod object;
 mod plain;
 mod rows;
 mod submission;
+#[cfg(test)]
+mod tests;
 mod values;
 mod write;
 

@@ -20,7 +20,8 @@ pub(super) fn rows(text: &str) -> Result<Table, String> {
     let bytes = text.as_bytes();
     let scanned = match bytes.first() {
         Some(b'[') => {
-            scan::json(bytes, 0).filter(|&(_, end)| end == bytes.len()).map(|(rows, _)| rows)
+            let mut table = Table::default();
+            (scan::json(bytes, 0, &mut table) == Some(bytes.len())).then_some(table)
         }
         _ => scan::lines(bytes),
     };

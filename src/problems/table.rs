@@ -32,11 +32,19 @@ impl Table {
         Self { cells: Vec::with_capacity(cells), ..Self::default() }
     }
 
-    /// Whole rows of `width` values each.
-    #[inline]
-    pub(super) fn from_cells(cells: Vec<i32>, width: usize) -> Self {
-        let height = (cells.len() as u32).checked_div(width as u32).unwrap_or(0) as usize;
-        Self { height, width, row_start: cells.len(), cells, flaws: None }
+    /// Has `read` put whole rows into an empty table with `room` for its cells. That tells their
+    /// width, and something to pass on. If it fails, the table means nothing.
+    #[inline(always)]
+    pub(super) fn fill<T>(
+        &mut self,
+        room: usize,
+        read: impl FnOnce(&mut Vec<i32>) -> Option<(usize, T)>,
+    ) -> Option<T> {
+        self.cells = Vec::with_capacity(room);
+        let (width, outcome) = read(&mut self.cells)?;
+        (self.width, self.row_start) = (width, self.cells.len());
+        self.height = (self.cells.len() as u32).checked_div(width as u32).unwrap_or(0) as usize;
+        Some(outcome)
     }
 
     /// Adds a value to the unfinished row.

@@ -4,7 +4,7 @@
 //! and the integers are converted many at a time from the bytes before their ends.
 //!
 //! It only ever says "these are the rows" or "not mine". It takes rows of one length, of integers
-//! from 0 to two billion that have no sign and no leading zero. Everything else, valid or not, is
+//! from 0 to about two billion that have no sign and no leading zero. Everything else, valid or not, is
 //! for the caller's general reader, which also words the errors.
 
 mod layout;
@@ -24,12 +24,10 @@ const BEHIND: usize = 16;
 
 type Window = [u8; BEHIND + BLOCK];
 
-/// The JSON array of rows that starts at `text[start]`, and where it ends.
+/// Puts the JSON array of rows that starts at `text[start]` into `table`, and tells where it ends.
 #[inline]
-pub(crate) fn json(text: &[u8], start: usize) -> Option<(Table, usize)> {
-    let mut cells = Vec::with_capacity(room(text, start));
-    let (width, end) = json_into(text, start, Some(&mut cells))?;
-    Some((Table::from_cells(cells, width), end))
+pub(crate) fn json(text: &[u8], start: usize, table: &mut Table) -> Option<usize> {
+    table.fill(room(text, start), |cells| json_into(text, start, Some(cells)))
 }
 
 /// Where the JSON array of rows that starts at `text[start]` ends.
@@ -40,10 +38,9 @@ pub(crate) fn skip_json(text: &[u8], start: usize) -> Option<usize> {
 
 /// All of `text` as rows of plain integers, one row per line.
 pub(super) fn lines(text: &[u8]) -> Option<Table> {
-    let mut cells = Vec::with_capacity(room(text, 0));
-    let into = Some(&mut cells);
-    let (width, _) = dispatch!(Level::new(), simd => scan(simd, Lines::default(), text, 0, into))?;
-    Some(Table::from_cells(cells, width))
+    let mut table = Table::default();
+    let rows = |cells: &mut _| dispatch!(Level::new(), simd => scan(simd, Lines::default(), text, 0, Some(cells)));
+    table.fill(room(text, 0), rows).map(|_| table)
 }
 
 fn json_into(text: &[u8], start: usize, cells: Option<&mut Vec<i32>>) -> Option<(usize, usize)> {

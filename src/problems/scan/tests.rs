@@ -1,6 +1,6 @@
 //! Holds the scanner equal to the general readers, and checks that it takes what it should.
 
-use super::{json, lines, skip_json};
+use super::{lines, skip_json};
 use crate::problems::rng::Rng;
 use crate::problems::{Table, grammar, text_form};
 
@@ -27,6 +27,11 @@ fn plain_rows(rng: &mut Rng, height: u32, width: u32) -> Rows {
 }
 
 /// Compact, as Python writes it, and pretty-printed in two ways.
+fn json(text: &[u8], start: usize) -> Option<(Table, usize)> {
+    let mut table = Table::default();
+    super::json(text, start, &mut table).map(|end| (table, end))
+}
+
 fn as_json(rows: &Rows) -> [String; 4] {
     let compact = serde_json::to_string(rows).unwrap();
     let pretty = serde_json::to_string_pretty(rows).unwrap();

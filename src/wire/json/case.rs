@@ -6,7 +6,7 @@ use super::keys::{self, COMMON_KEYS, KEYS, KeySet, Keys};
 use super::members::Members;
 use super::values;
 use crate::grading::{Case, CaseError, Output, Scoring, Source};
-use crate::problems::{Kind, Parameters, Strictness};
+use crate::problems::{Kind, Parameters, Strictness, Table};
 use crate::words::quoted;
 
 /// Fills in what the message around the object left open. After an error `case` still has the id,
@@ -103,7 +103,12 @@ fn choose(
         let all = keys.of(kind).all;
         signs & !all == 0 && named.map_or(all & !stated == 0, |name| Kind::find(name) == Some(kind))
     };
-    let fitting: Vec<_> = told.iter().copied().filter(fits).collect();
+    let mut fitting: Vec<_> = told.iter().copied().filter(fits).collect();
+    // One that reads all the keys that the others would leaves no doubt.
+    let used = fitting.iter().fold(0, |used, &kind| used | keys.of(kind).all);
+    if fitting.iter().any(|&kind| keys.of(kind).all == used) {
+        fitting.retain(|&kind| keys.of(kind).all == used);
+    }
     let sign = |kind: Kind| kind.spec().last_key();
     Err(CaseError::invalid(match (&fitting[..], told) {
         (&[kind], _) => return Ok(kind),
@@ -127,6 +132,7 @@ fn read_parameters(
     parameters: &mut Parameters,
 ) -> Result<(), CaseError> {
     let numbers = kind.spec().numbers.len();
+    parameters.tables.resize_with(kind.spec().tables.len(), Table::default);
     for (index, &key) in keys.of(kind).each.iter().enumerate() {
         let name = keys.name(key);
         let missing = || CaseError::invalid(format!("{name} is missing, which {kind} needs"));
@@ -134,7 +140,7 @@ fn read_parameters(
         if index < numbers {
             parameters.numbers.push(values::integer(name, value)?);
         } else {
-            parameters.tables.push(members.take_table(key)?);
+            members.take_table(key, &mut parameters.tables[index - numbers])?;
         }
     }
     Ok(())

@@ -15,36 +15,46 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    /// Reads a text that is one object. `member` is given each key, and must read its value.
+    /// Reads a text that is one object. `member` must read each key and its value.
     #[inline(always)]
-    pub fn whole_object(
-        text: &'a str,
-        member: impl FnMut(&mut Self, &'a str) -> Option<()>,
-    ) -> Option<()> {
+    pub fn whole_object(text: &'a str, member: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
         let mut cursor = Self { text, at: 0 };
         cursor.object(member)?;
         cursor.peek().is_none().then_some(())
     }
 
     #[inline(always)]
-    pub fn object(
-        &mut self,
-        mut member: impl FnMut(&mut Self, &'a str) -> Option<()>,
-    ) -> Option<()> {
+    pub fn object(&mut self, mut member: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
         self.expect(b'{')?;
         loop {
-            self.expect(b'"')?;
-            let end = self.plain_string_end(self.at)?;
-            let key = self.text.get(self.at..end)?;
-            self.at = end + 1;
-            self.expect(b':')?;
-            member(self, key)?;
+            member(self)?;
             let after = self.peek()?;
             self.at += 1;
             if after != b',' {
                 return (after == b'}').then_some(());
             }
         }
+    }
+
+    /// A key and its colon.
+    #[inline(always)]
+    pub fn key(&mut self) -> Option<&'a str> {
+        self.expect(b'"')?;
+        let key = self.take_until(self.plain_string_end(self.at)?)?;
+        self.at += 1;
+        self.expect(b':').map(|()| key)
+    }
+
+    /// The same, if `recognise` knows them in the next bytes. It also tells their length.
+    #[inline(always)]
+    pub fn known_key<K>(
+        &mut self,
+        recognise: impl FnOnce(&[u8]) -> Option<(K, usize)>,
+    ) -> Option<K> {
+        self.peek()?;
+        let (key, length) = recognise(self.text.as_bytes().get(self.at..)?)?;
+        self.at += length;
+        Some(key)
     }
 
     /// Any value, as it is spelled.
@@ -65,14 +75,12 @@ impl<'a> Cursor<'a> {
         self.take_until(end.or_else(|| self.other_value_end())?)
     }
 
-    /// Any value, and its rows if the scanner takes them.
+    /// Any value. Its rows go into `table` if the scanner takes them, and then this says true.
     #[inline(always)]
-    pub fn rows(&mut self) -> Option<(&'a str, Option<Table>)> {
+    pub fn rows(&mut self, table: &mut Table) -> Option<(&'a str, bool)> {
         self.peek()?;
-        match scan::json(self.text.as_bytes(), self.at) {
-            Some((table, end)) => Some((self.take_until(end)?, Some(table))),
-            None => Some((self.take_until(self.other_value_end()?)?, None)),
-        }
+        let scanned = scan::json(self.text.as_bytes(), self.at, table);
+        Some((self.take_until(scanned.or_else(|| self.other_value_end())?)?, scanned.is_some()))
     }
 
     #[inline(never)]

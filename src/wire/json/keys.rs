@@ -35,11 +35,31 @@ pub(super) static KEYS: LazyLock<Keys> = LazyLock::new(Keys::new);
 
 pub(super) struct Keys {
     names: Vec<&'static str>,
-    /// The first guess at a name's key, by its [`hash`].
-    guesses: [u8; 256],
+    /// The one key that some bytes may spell, by their [`hash`].
+    guesses: [Spelling; GUESSES],
     /// The keys that some problem gives a table.
     pub tables: KeySet,
     problems: [ProblemKeys; Kind::ALL.len()],
+}
+
+/// A key as JSON spells it, from its first quote to its colon, in the low bytes of a word.
+#[derive(Clone, Copy)]
+struct Spelling {
+    word: u128,
+    mask: u128,
+    length: usize,
+    key: Key,
+}
+
+impl Spelling {
+    const NONE: Self = Self { word: 1, mask: 0, length: 0, key: 0 };
+
+    fn of(name: &str, key: Key) -> Option<Self> {
+        let (text, mut bytes) = (format!("\"{name}\":"), [0; 16]);
+        bytes.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+        let mask = u128::MAX >> (8 * (bytes.len() - text.len()));
+        Some(Self { word: u128::from_le_bytes(bytes), mask, length: text.len(), key })
+    }
 }
 
 pub(super) struct ProblemKeys {
@@ -63,19 +83,23 @@ impl Keys {
             tables |= set(&each[kind.spec().numbers.len()..]);
             ProblemKeys { all: set(&each), sign: 1 << number(kind.spec().last_key()), each }
         });
-        let mut guesses = [0; 256];
-        names.iter().zip(0..).for_each(|(name, key)| guesses[hash(name)] = key);
+        let mut guesses = [Spelling::NONE; GUESSES];
+        for spelling in names.iter().zip(0..).filter_map(|(name, key)| Spelling::of(name, key)) {
+            guesses[hash(spelling.word)] = spelling;
+        }
         Self { names, guesses, tables, problems }
     }
 
-    #[inline(always)]
     pub fn find(&self, name: &str) -> Option<Key> {
-        let guess = usize::from(self.guesses[hash(name)]);
-        // Names are too short to pay for a call to `memcmp`.
-        if self.names[guess].bytes().eq(name.bytes()) {
-            return Some(guess);
-        }
         self.names.iter().position(|known| *known == name)
+    }
+
+    /// The key that `bytes` start with, and its length up to its value. It may miss one.
+    #[inline(always)]
+    pub fn recognise(&self, bytes: &[u8]) -> Option<(Key, usize)> {
+        let word = u128::from_le_bytes(*bytes.first_chunk()?);
+        let guess = &self.guesses[hash(word)];
+        (word & guess.mask == guess.word).then_some((guess.key, guess.length))
     }
 
     #[inline(always)]
@@ -89,7 +113,11 @@ impl Keys {
     }
 }
 
+const GUESSES: usize = 64;
+
+/// From the two bytes after the quote.
 #[inline(always)]
-fn hash(name: &str) -> usize {
-    (usize::from(name.as_bytes().first().copied().unwrap_or(0)) + 32 * name.len()) % 256
+fn hash(word: u128) -> usize {
+    let [_, first, second, ..] = word.to_le_bytes();
+    (usize::from(first) + 6 * usize::from(second)) % GUESSES
 }

@@ -50,16 +50,13 @@ impl<'a> Members<'a> {
         let walked = Cursor::whole_object(
             text,
             #[inline(always)]
-            |cursor, name| {
-                let key = self.keys.find(name);
+            |cursor| {
+                let (key, name) = match cursor.known_key(|bytes| self.keys.recognise(bytes)) {
+                    Some(key) => (Some(key), self.keys.name(key)),
+                    None => cursor.key().map(|name| (self.keys.find(name), name))?,
+                };
                 let value = match key.filter(|key| self.keys.tables >> key & 1 == 1) {
-                    Some(key) => {
-                        let (value, table) = cursor.rows()?;
-                        if let Some(table) = table {
-                            self.scanned.push((key, table));
-                        }
-                        value
-                    }
+                    Some(key) => self.scan(key, cursor)?,
                     None => cursor.value()?,
                 };
                 count += 1;
@@ -69,6 +66,17 @@ impl<'a> Members<'a> {
         if walked.is_none() {
             self.read_with_serde(text);
         }
+    }
+
+    /// Tables are filled where they lie. Moving one that has just been written stalls the CPU.
+    #[inline(always)]
+    fn scan(&mut self, key: Key, cursor: &mut Cursor<'a>) -> Option<&'a str> {
+        self.scanned.push((key, Table::default()));
+        let (value, is_scanned) = cursor.rows(&mut self.scanned.last_mut()?.1)?;
+        if !is_scanned {
+            self.scanned.pop();
+        }
+        Some(value)
     }
 
     #[cold]
@@ -119,13 +127,14 @@ impl<'a> Members<'a> {
         (self.present >> key & 1 == 1).then(|| self.values[key])
     }
 
-    /// The rows of `key`, which is stated.
+    /// Puts the rows of `key`, which is stated, into `table`.
     #[inline(always)]
-    pub fn take_table(&mut self, key: Key) -> Result<Table, CaseError> {
+    pub fn take_table(&mut self, key: Key, table: &mut Table) -> Result<(), CaseError> {
         match self.scanned.iter_mut().find(|(own, _)| *own == key) {
-            Some((_, table)) => Ok(std::mem::take(table)),
-            None => rows::read(self.keys.name(key), self.values[key]),
+            Some((_, scanned)) => std::mem::swap(table, scanned),
+            None => *table = rows::read(self.keys.name(key), self.values[key])?,
         }
+        Ok(())
     }
 
     /// The names of the stated members that are not among `known`, in the text's order.

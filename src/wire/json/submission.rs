@@ -48,11 +48,12 @@ pub fn read_submission<'a>(text: &'a str, id: &mut Cow<'a, str>) -> Result<Membe
 /// The submission's members, and those of its `outputs`, in one pass.
 fn walk(text: &str) -> Option<(Members<'_>, Option<Members<'_>>)> {
     let (mut members, mut outputs) = (Members::new(), None);
-    Cursor::whole_object(text, |cursor, key| {
+    Cursor::whole_object(text, |cursor| {
+        let key = cursor.key()?;
         let value = if key == "outputs" {
             let outputs = outputs.insert(Members::with_capacity(128));
-            cursor.object(|cursor, test| {
-                outputs.push((test.into(), cursor.value()?));
+            cursor.object(|cursor| {
+                outputs.push((cursor.key()?.into(), cursor.value()?));
                 (outputs.len() <= OUTPUTS.max_keys).then_some(())
             })?;
             "{}"

@@ -61,14 +61,17 @@ fn object(members: impl Iterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> 
 fn walks_plain_objects_and_scans_their_rows() {
     for text in CASES.into_iter().flat_map(spacings) {
         let mut tables = 0;
-        let walked = Cursor::whole_object(&text, |cursor, _| {
-            cursor.rows().map(|(_, table)| tables += table.iter().len())
+        let walked = Cursor::whole_object(&text, |cursor| {
+            cursor.key()?;
+            cursor.rows(&mut Default::default()).map(|(_, scanned)| tables += u32::from(scanned))
         });
         assert!(walked.is_some() && tables > 0, "{text}");
         assert_eq!(read_case(&text, Strictness::default(), &mut Case::default()), Ok(()));
         check(&text);
     }
-    let walk = |text: &str| Cursor::whole_object(text, |cursor, _| cursor.value().map(drop));
+    let walk = |text: &str| {
+        Cursor::whole_object(text, |cursor| cursor.key().and(cursor.value()).map(drop))
+    };
     for text in spacings(SUBMISSION) {
         assert_eq!((walk(&text), walk(&format!("\u{feff}{text}"))), (Some(()), None));
         assert_eq!(read_submission(&text, &mut Cow::default()).unwrap().len(), 4);
@@ -98,7 +101,8 @@ fn agrees_on_any_members_in_any_order() {
     let [keys, values] = [KEYS, VALUES].map(|words| words.split_whitespace().collect::<Vec<_>>());
     for text in CASES.into_iter().chain([SUBMISSION]).cycle().take(8_000) {
         let mut members = Vec::new();
-        Cursor::whole_object(text, |cursor, key| {
+        Cursor::whole_object(text, |cursor| {
+            let key = cursor.key()?;
             cursor.value().map(|value| members.insert(below(members.len() + 1), (key, value)))
         })
         .unwrap();

@@ -7,8 +7,8 @@ use gridjudge::wire::pb;
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
 use crate::measure::{chunked, medians, quantile, repeated};
-use crate::support::calls::{raw, request};
-use crate::support::case::Case;
+use crate::support::calls::{drain, raw, request};
+use crate::support::case::{Case, text_output};
 use crate::support::worker::{Stub, Worker};
 use crate::support::workloads::family;
 
@@ -41,6 +41,47 @@ pub async fn idle() {
         let [check, solve, explain] = medians(&rounds);
         let solve = format!("{solve:.0} ({:.2}x)", solve / check);
         println!("{:16}{check:8.0}{solve:>18}{explain:10.0}", format!("{kind} {size}"));
+    }
+}
+
+pub async fn grade_one() {
+    println!("\nMedian µs per GradeOne of a right submission to a default set.");
+    println!("{:6}{:>10}{:>8}{:>18}", "", "key bytes", "health", "GradeOne");
+    let worker = Worker::start("");
+    let channel = worker.endpoint().connect().await.unwrap();
+    let (mut health, mut stub) = (HealthClient::new(channel.clone()), Stub::new(channel));
+    for kind in Kind::ALL {
+        let request =
+            pb::GenerateRequest { problem: pb::Problem::from(kind).into(), ..Default::default() };
+        let (generated, _) = drain(stub.generate(request).await.unwrap().into_inner()).await;
+        let tests = generated.into_iter().flat_map(|response| response.cases).collect();
+        let end_of_tests = Some(pb::EndOfTests { detail: false, answer_key: true });
+        let request =
+            tokio_stream::once(pb::GradeRequest { tests, end_of_tests, ..Default::default() });
+        let (mut responses, _) = drain(stub.grade(request).await.unwrap().into_inner()).await;
+        let key = responses.remove(0).answer_key.unwrap();
+        let output = |test: &pb::KeyedTest| pb::TestOutput {
+            test_id: test.id.clone(),
+            output: text_output(&test.answer),
+        };
+        let submission = pb::Submission {
+            outputs: key.tests.iter().map(output).collect(),
+            ..Default::default()
+        };
+        let bytes = prost::Message::encoded_len(&key);
+        let request = pb::GradeOneRequest {
+            answer_key: Some(key),
+            submission: Some(submission),
+            detail: false,
+        };
+        let mut rounds = Vec::new();
+        for request in std::iter::repeat_n(request, 2_000) {
+            let check = micros(health.check(HealthCheckRequest::default())).await;
+            rounds.push([check, micros(stub.grade_one(request)).await]);
+        }
+        let [check, graded] = medians(&rounds);
+        let graded = format!("{graded:.0} ({:.2}x)", graded / check);
+        println!("{kind:6}{bytes:10}{check:8.0}{graded:>18}");
     }
 }
 

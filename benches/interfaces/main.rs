@@ -25,6 +25,7 @@ async fn main() {
     }
     if wanted("latency") {
         latency::idle().await;
+        latency::grade_one().await;
         latency::under_load();
     }
 }

@@ -4,17 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::DecimalBytes;
-use serde::Serialize;
-use serde_json::value::RawValue;
 
-use super::batch::{json_line, tell};
+use super::batch::tell;
 use super::draft_folder::DraftFolder;
 use super::exit::Exit;
 use super::sink::Sink;
-use crate::problems::{
-    Answer, DEFAULT_GENERATED, GeneratedCase, Kind, Strictness, Values, generate,
-};
-use crate::wire::json::write_answer;
+use crate::problems::{DEFAULT_GENERATED, DEFAULT_SEED, Kind, generate};
+use crate::wire::json::write_generated;
 use crate::words::counted;
 
 #[derive(clap::Args)]
@@ -24,7 +20,7 @@ pub(super) struct Args {
     #[arg(value_parser = problem)]
     problem: Kind,
     /// The same seed gives the same bytes on any platform
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = DEFAULT_SEED)]
     seed: u64,
     /// The number of cases
     #[arg(long, default_value_t = DEFAULT_GENERATED)]
@@ -54,16 +50,12 @@ fn families() -> String {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let kind = args.problem;
     let families: Vec<&str> = args.family.iter().map(String::as_str).collect();
-    let solved = generate(kind, &families, args.count, args.seed)?.map(|case| {
-        let answer = case.values.validate(Strictness::Strict)?.solve();
-        anyhow::Ok((case, answer))
-    });
+    let cases = generate(kind, &families, args.count, args.seed)?;
     let mut bytes = 0;
     if let Some(path) = &args.out_dir {
         let mut folder = DraftFolder::open(path)?;
-        for solved in solved {
-            let (case, answer) = solved?;
-            let files = [("in", case.values.to_string()), ("ans", answer.to_string())];
+        for case in cases {
+            let files = [("in", case.values.to_string()), ("ans", case.solve().to_string())];
             for (ending, text) in files {
                 folder.write(format!("{}.{ending}", case.id), text.as_bytes())?;
                 bytes += text.len() as u64;
@@ -72,9 +64,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         folder.finish()?;
     } else {
         let mut sink = Sink::open(args.output.as_deref(), [])?;
-        for solved in solved {
-            let (case, answer) = solved?;
-            let line = case_line(&case, &answer)?;
+        for case in cases {
+            let mut line = Vec::new();
+            write_generated(&mut line, &case);
+            line.push(b'\n');
             sink.write(&line)?;
             bytes += line.len() as u64;
         }
@@ -82,22 +75,4 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     }
     tell(&format!("{} written, {}", counted(args.count as u64, "case"), DecimalBytes(bytes)));
     Ok(Exit::Finished)
-}
-
-fn case_line(case: &GeneratedCase, answer: &Answer) -> Result<Vec<u8>> {
-    #[derive(Serialize)]
-    struct Line<'a> {
-        id: &'a str,
-        group: &'a str,
-        points: u32,
-        #[serde(flatten)]
-        values: &'a Values,
-        expected: &'a RawValue,
-    }
-
-    let (GeneratedCase { id, group, points, values }, mut expected) = (case, Vec::new());
-    write_answer(&mut expected, answer);
-    let expected = serde_json::from_slice(&expected)?;
-    let mut line = Vec::new();
-    json_line(&mut line, &Line { id, group, points: *points, values, expected }).map(|()| line)
 }

@@ -121,7 +121,8 @@ impl Client {
         strictness: Strictness,
         detail: Detail,
     ) -> Result<Grader, Error> {
-        let end_of_tests = Some(pb::EndOfTests { detail: detail == Detail::Full });
+        let end_of_tests =
+            Some(pb::EndOfTests { detail: detail == Detail::Full, answer_key: false });
         let end = pb::GradeRequest { end_of_tests, ..Default::default() }.encode_to_vec().into();
         let tests = Packer::of_tests(strictness).pack(tests, Packer::case);
         let tests = tests.iter().flat_map(|chunk| chunk.requests(0).0);

@@ -10,7 +10,7 @@ use super::error::{CaseError, check_id};
 use super::ignored::IgnoredKeys;
 use crate::limits::{MAX_POINTS, MAX_TEST_SET_BYTES, MAX_TESTS};
 use crate::problems::{Answer, Kind};
-use crate::words::quoted;
+use crate::words::{hex, quoted};
 
 /// A solved test. Its input is not kept.
 #[derive(Debug, Clone)]
@@ -19,37 +19,53 @@ pub struct Test {
     pub id: String,
     /// Its problem.
     pub kind: Kind,
-    pub(super) answer: Answer,
-    fingerprint: [u8; 32],
+    pub(crate) answer: Answer,
+    pub(crate) fingerprint: [u8; 32],
     /// Empty for a test in no group.
-    group_name: String,
+    pub(crate) group_name: String,
     stated_points: Option<u32>,
     ignored_keys: IgnoredKeys,
 }
 
 impl Test {
     pub(crate) fn new(Solved { case, input, answer }: Solved<'_, '_>) -> Result<Self, CaseError> {
-        let scoring = &case.scoring;
-        if case.id.is_empty() {
+        let (scoring, fingerprint) = (&case.scoring, input.values().parameters.fingerprint());
+        scoring.error.clone().filter(|_| !case.id.is_empty()).map_or(Ok(()), Err)?;
+        let test = Self::from_parts(
+            (&case.id, &scoring.group),
+            scoring.points,
+            answer.clone(),
+            fingerprint,
+        )?;
+        Ok(Self { ignored_keys: case.ignored_keys.clone(), ..test })
+    }
+
+    /// A test whose input is known only by its `fingerprint`.
+    pub(crate) fn from_parts(
+        (id, group): (&str, &str),
+        points: Option<i64>,
+        answer: Answer,
+        fingerprint: [u8; 32],
+    ) -> Result<Self, CaseError> {
+        if id.is_empty() {
             return Err(CaseError::invalid("the test has no id"));
         }
-        scoring.error.clone().map_or(Ok(()), Err)?;
-        check_id("the group", &scoring.group)?;
+        check_id("the id", id)?;
+        check_id("the group", group)?;
         let in_range = |points: i64| {
             let fits = u32::try_from(points).ok().filter(|&points| points <= MAX_POINTS);
             fits.ok_or_else(|| {
                 CaseError::invalid(format!("points is {points}, expected 0 to {MAX_POINTS}"))
             })
         };
-        let stated_points = scoring.points.map(in_range).transpose()?;
         Ok(Self {
-            id: case.id.to_string(),
-            kind: input.kind(),
-            answer: answer.clone(),
-            fingerprint: input.values().parameters.fingerprint(),
-            group_name: scoring.group.to_string(),
-            stated_points,
-            ignored_keys: case.ignored_keys.clone(),
+            id: id.into(),
+            kind: answer.kind(),
+            answer,
+            fingerprint,
+            group_name: group.into(),
+            stated_points: points.map(in_range).transpose()?,
+            ignored_keys: IgnoredKeys::default(),
         })
     }
 
@@ -75,8 +91,9 @@ pub struct Group {
 pub struct TestSetBuilder {
     tests: Vec<Test>,
     positions: HashMap<String, usize>,
-    /// For each named group that has points, the first test that stated them.
-    stated_by: HashMap<String, usize>,
+    /// In the order of their first tests. That of a lone test has no name yet.
+    groups: Vec<Group>,
+    named: HashMap<String, Named>,
     /// Each group's name, by the form that it shares with the names that look like it.
     spellings: HashMap<String, String>,
     answer_bytes: usize,
@@ -84,7 +101,20 @@ pub struct TestSetBuilder {
     ignored_keys: IgnoredKeys,
 }
 
+/// What is known of a group that has a name.
+#[derive(Debug)]
+struct Named {
+    index: usize,
+    /// The first test that stated its points.
+    stated_by: Option<usize>,
+}
+
 impl TestSetBuilder {
+    pub(crate) fn with_capacity(tests: usize) -> Self {
+        let positions = HashMap::with_capacity(tests);
+        Self { tests: Vec::with_capacity(tests), positions, ..Self::default() }
+    }
+
     /// The number of tests so far.
     pub fn count(&self) -> usize {
         self.tests.len()
@@ -97,21 +127,16 @@ impl TestSetBuilder {
 
     /// Adds the next test. One that is refused leaves no trace.
     pub fn add(&mut self, test: Test) -> Result<(), CaseError> {
-        let look = look(&test.group_name);
         self.check_room(&test)?;
         if self.positions.contains_key(&test.id) {
             return Err(CaseError::invalid("an earlier test has the same id"));
         }
-        self.check_group(&test, &look)?;
-
         let position = self.tests.len();
+        self.join_group(&test, position)?;
+
         self.answer_bytes += test.answer.size();
         self.size += test.size();
         self.positions.insert(test.id.clone(), position);
-        self.spellings.entry(look).or_insert_with(|| test.group_name.clone());
-        if test.stated_points.is_some() && !test.group_name.is_empty() {
-            self.stated_by.entry(test.group_name.clone()).or_insert(position);
-        }
         test.ignored_keys.iter().for_each(|key| self.ignored_keys.add(key));
         self.tests.push(Test { ignored_keys: IgnoredKeys::default(), ..test });
         Ok(())
@@ -129,64 +154,63 @@ impl TestSetBuilder {
         Ok(())
     }
 
-    fn check_group(&self, test: &Test, look: &str) -> Result<(), CaseError> {
-        let group = &test.group_name;
+    fn join_group(&mut self, test: &Test, position: usize) -> Result<(), CaseError> {
+        let Some(named) = self.named.get_mut(&test.group_name) else {
+            return self.open_group(test, position);
+        };
+        let group = &mut self.groups[named.index];
+        match (test.stated_points, named.stated_by) {
+            (Some(points), Some(first)) if points != group.points => {
+                return Err(CaseError::invalid(format!(
+                    "points is {points}, but test {} gives group {} {}",
+                    quoted(&self.tests[first].id),
+                    quoted(&group.name),
+                    group.points
+                )));
+            }
+            (Some(points), None) => (group.points, named.stated_by) = (points, Some(position)),
+            _ => {}
+        }
+        group.tests.push(position);
+        Ok(())
+    }
+
+    fn open_group(&mut self, test: &Test, position: usize) -> Result<(), CaseError> {
+        let name = &test.group_name;
         // A slip in a group's name would split the group, and count its points twice.
-        if let Some(first) = self.spellings.get(look).filter(|first| *first != group) {
+        let first = self.spellings.entry(look(name)).or_insert_with(|| name.clone());
+        if first != name {
             return Err(CaseError::invalid(format!(
                 "the group {} differs from {} only in case, spacing or Unicode form",
-                quoted(group),
+                quoted(name),
                 quoted(first)
             )));
         }
-        if let Some(first) = self.stated_by.get(group).map(|&position| &self.tests[position])
-            && let (Some(points), Some(agreed)) = (test.stated_points, first.stated_points)
-            && points != agreed
-        {
-            return Err(CaseError::invalid(format!(
-                "points is {points}, but test {} gives group {} {agreed}",
-                quoted(&first.id),
-                quoted(group)
-            )));
+        if !name.is_empty() {
+            let stated_by = test.stated_points.map(|_| position);
+            self.named.insert(name.clone(), Named { index: self.groups.len(), stated_by });
         }
+        let points = test.stated_points.unwrap_or(1);
+        self.groups.push(Group { name: name.clone(), points, tests: vec![position] });
         Ok(())
     }
 
     /// Closes the set.
     pub fn finish(self) -> Result<TestSet, CaseError> {
-        if self.tests.is_empty() {
+        let Self { tests, positions, mut groups, mut named, ignored_keys, .. } = self;
+        if tests.is_empty() {
             return Err(CaseError::invalid("the test set is empty"));
-        }
-        let groups = self.groups();
-        let digest = digest(&self.tests, &groups);
-        let Self { tests, positions, ignored_keys, .. } = self;
-        Ok(TestSet { tests, positions, groups, digest, ignored_keys })
-    }
-
-    fn groups(&self) -> Vec<Group> {
-        let mut groups: Vec<Group> = Vec::new();
-        let mut by_name = HashMap::new();
-        for (position, test) in self.tests.iter().enumerate() {
-            let mut index = groups.len();
-            if !test.group_name.is_empty() {
-                index = *by_name.entry(test.group_name.clone()).or_insert(index);
-            }
-            if index == groups.len() {
-                groups.push(Group { name: test.group_name.clone(), points: 1, tests: Vec::new() });
-            }
-            groups[index].points = test.stated_points.unwrap_or(groups[index].points);
-            groups[index].tests.push(position);
         }
         // A lone test's group takes its id. Reports list groups by name, so that must be free.
         for (index, group) in groups.iter_mut().enumerate().filter(|(_, g)| g.name.is_empty()) {
-            let id = &self.tests[group.tests[0]].id;
-            let names =
+            let id = &tests[group.tests[0]].id;
+            let mut names =
                 std::iter::once(id.clone()).chain((2..).map(|copy| format!("{id} ({copy})")));
-            group.name =
-                names.into_iter().find(|name| !by_name.contains_key(name)).unwrap_or_default();
-            by_name.insert(group.name.clone(), index);
+            group.name = names.find(|name| !named.contains_key(name)).unwrap_or_default();
+            named.insert(group.name.clone(), Named { index, stated_by: None });
         }
-        groups
+        let digest = digest(&tests, &groups);
+        Ok(TestSet { tests, positions, groups, digest, ignored_keys })
     }
 }
 
@@ -213,7 +237,7 @@ fn digest(tests: &[Test], groups: &[Group]) -> String {
         hash.update(test.kind.spec().number.to_le_bytes());
         hash.update(test.fingerprint);
     }
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hash.finalize())
 }
 
 /// A sound test set, ready to grade with.
@@ -235,6 +259,15 @@ impl TestSet {
     /// The groups, in the order of their first tests.
     pub fn groups(&self) -> &[Group] {
         &self.groups
+    }
+
+    /// The points of each test's group, in the order of the tests.
+    pub(crate) fn points_by_test(&self) -> Vec<u32> {
+        let mut points = vec![0; self.tests.len()];
+        for group in &self.groups {
+            group.tests.iter().for_each(|&test| points[test] = group.points);
+        }
+        points
     }
 
     /// The points of a perfect submission.

@@ -221,8 +221,13 @@ impl Slice {
         self.bytes += bytes;
         self.bytes < BYTES_PER_LOOK || {
             self.bytes = 0;
-            self.started.elapsed() < SLICE
+            self.has_time()
         }
+    }
+
+    /// Whether to go on, after an item whose size says little about its cost.
+    pub fn has_time(&self) -> bool {
+        self.started.elapsed() < SLICE
     }
 }
 

@@ -37,5 +37,8 @@ pub(crate) use problem::{AnswerWriter, Problem};
 pub use problem::{Family, Spec, TableSpec, Values};
 pub use registry::{Answer, Input, Kind};
 pub(crate) use registry::{Registered, Unchecked, for_any, with_problems};
-pub use suite::{DEFAULT_GENERATED, GenerateError, GeneratedCase, MAX_GENERATED, generate};
+pub use suite::{
+    DEFAULT_GENERATED, DEFAULT_SEED, GenerateError, GeneratedCase, MAX_GENERATED, generate,
+};
+pub(crate) use suite::{Plan, Planner};
 pub use table::Table;

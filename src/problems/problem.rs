@@ -54,6 +54,9 @@ pub trait Problem {
     /// Reads an output that is neither blank nor padded, or says why it is malformed.
     fn read_output(text: &str) -> Result<Self::Claim, String>;
 
+    /// The answer that matches a claim, if an answer can be like that. It restores stored answers.
+    fn to_answer(claim: &Self::Claim) -> Option<Self::Answer>;
+
     /// Whether an output is the answer.
     fn matches(answer: &Self::Answer, claim: &Self::Claim) -> bool;
 

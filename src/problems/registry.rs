@@ -113,6 +113,16 @@ macro_rules! declare {
         impl Kind {
             /// Every problem.
             pub const ALL: [Self; [$(Self::$problem),+].len()] = [$(Self::$problem),+];
+
+            /// Reads back an answer of this problem that was written out.
+            pub(crate) fn read_answer(self, text: &str) -> Option<Answer> {
+                match self {
+                    $(Self::$problem => {
+                        let claim = super::$module::$problem::read_output(text).ok()?;
+                        super::$module::$problem::to_answer(&claim).map(Answer::$problem)
+                    })+
+                }
+            }
         }
 
         impl<'a> Unchecked<'a> {
@@ -195,6 +205,11 @@ impl Input<'_> {
 }
 
 impl Answer {
+    /// The answer's problem.
+    pub fn kind(&self) -> Kind {
+        for_any!(self as Answer<P>(_) => P::KIND)
+    }
+
     #[inline(always)]
     pub(crate) fn write(&self, out: &mut impl AnswerWriter) {
         for_any!(self as Answer<P>(answer) => P::write_answer(answer, out))

@@ -2,16 +2,23 @@
 
 use std::collections::HashSet;
 
+use sha2::{Digest, Sha256};
+
+use super::bounds::Strictness;
 use super::parameters::Parameters;
-use super::problem::{Family, Values};
-use super::registry::Kind;
+use super::problem::Values;
+use super::registry::{Answer, Kind};
 use super::rng::Rng;
+use crate::words::hex;
 
 /// The most cases in one generated set.
 pub const MAX_GENERATED: usize = 100_000;
 
 /// The size of a set in which each family has exactly its share.
 pub const DEFAULT_GENERATED: usize = 100;
+
+/// The seed of a set for which none is given.
+pub const DEFAULT_SEED: u64 = 1;
 
 /// What the groups of any set are worth together.
 const TOTAL_POINTS: usize = 100;
@@ -20,7 +27,7 @@ const TOTAL_POINTS: usize = 100;
 const MAXIMUM: &str = "maximum";
 
 /// How often a case is drawn again before its family counts as used up.
-const ATTEMPTS: u64 = 1_000;
+const ATTEMPTS: u16 = 1_000;
 
 /// One generated test.
 #[derive(Debug, Clone)]
@@ -54,17 +61,32 @@ pub enum GenerateError {
     UsedUp(&'static str),
 }
 
+impl GeneratedCase {
+    /// Its answer.
+    pub fn solve(&self) -> Answer {
+        self.values.validate(Strictness::Strict).expect("the families make valid cases").solve()
+    }
+}
+
 /// The recipe for one case. Sets are sorted as recipes and made again as they are written, so
 /// only one input is ever in memory.
+#[derive(Clone, Copy)]
 struct Recipe {
-    family: &'static Family,
-    variant: usize,
-    keys: [u64; 4],
+    family: u16,
+    attempt: u16,
+    /// The cases of its family before it.
+    variant: u32,
+    /// The integers in its tables.
+    integers: u32,
+    work: u128,
 }
 
 impl Recipe {
-    fn make(&self) -> Parameters {
-        (self.family.make)(&mut Rng::new(self.keys), self.variant)
+    fn make(self, kind: Kind, seed: u64) -> Parameters {
+        let keys = [seed, self.family.into(), self.variant.into(), self.attempt.into()];
+        // Some variants have few different cases, so a run of repeats moves on to the next.
+        let variant = self.variant as usize + usize::from(self.attempt) / 4;
+        (kind.spec().families[usize::from(self.family)].make)(&mut Rng::new(keys), variant)
     }
 }
 
@@ -77,39 +99,126 @@ pub fn generate(
     count: usize,
     seed: u64,
 ) -> Result<impl Iterator<Item = GeneratedCase> + use<>, GenerateError> {
-    if !(1..=MAX_GENERATED).contains(&count) {
-        return Err(GenerateError::Count(count));
-    }
-    let spec = kind.spec();
-    let mut dealt = vec![0; spec.families.len()];
-    let mut seen = HashSet::new();
-    let mut recipes = Vec::with_capacity(count);
-    for index in deal(kind, named)?.take(count) {
-        let (family, variant) = (&spec.families[index], dealt[index]);
-        dealt[index] += 1;
-        let fresh = (0..ATTEMPTS).find_map(|attempt| {
-            let keys = [seed, index as u64, variant as u64, attempt];
-            // Some variants have few different cases, so a run of repeats moves on to the next.
-            let recipe = Recipe { family, variant: variant + attempt as usize / 4, keys };
-            let parameters = recipe.make();
-            seen.insert(parameters.fingerprint()).then(|| ((spec.work)(&parameters), index, recipe))
-        });
-        recipes.push(fresh.ok_or(GenerateError::UsedUp(family.name))?);
-    }
-    recipes.sort_by_key(|&(work, ..)| work);
+    let mut planner = Planner::new(kind, named, count, seed)?;
+    while planner.step()? {}
+    let plan = planner.finish();
+    Ok((0..count).map(move |index| plan.case(index)))
+}
 
-    let (points, digits) = (share_points(&dealt), count.to_string().len());
-    Ok(recipes.into_iter().zip(1..).map(move |((_, index, recipe), number)| GeneratedCase {
-        id: format!("{kind}-{number:0digits$}-{}", recipe.family.name),
-        group: format!("{kind}-{}", recipe.family.name),
-        points: points[index],
-        values: Values { spec, parameters: recipe.make() },
-    }))
+/// Chooses the cases of a set, one at a time.
+pub(crate) struct Planner {
+    kind: Kind,
+    seed: u64,
+    /// The family of each case that is still to be chosen.
+    families: Box<dyn Iterator<Item = usize> + Send>,
+    /// The cases so far, by family.
+    dealt: Vec<usize>,
+    /// The start of each one's fingerprint.
+    seen: HashSet<[u8; 16]>,
+    recipes: Vec<Recipe>,
+    /// Of all that decides the set's cases.
+    hash: Sha256,
+}
+
+impl Planner {
+    pub fn new(kind: Kind, named: &[&str], count: usize, seed: u64) -> Result<Self, GenerateError> {
+        if !(1..=MAX_GENERATED).contains(&count) {
+            return Err(GenerateError::Count(count));
+        }
+        Ok(Self {
+            kind,
+            seed,
+            families: Box::new(deal(kind, named)?.take(count)),
+            dealt: vec![0; kind.spec().families.len()],
+            seen: HashSet::with_capacity(count),
+            recipes: Vec::with_capacity(count),
+            hash: Sha256::new(),
+        })
+    }
+
+    /// Chooses one more case. False if the set was already complete.
+    pub fn step(&mut self) -> Result<bool, GenerateError> {
+        let Some(family) = self.families.next() else { return Ok(false) };
+        let (spec, variant) = (self.kind.spec(), self.dealt[family] as u32);
+        self.dealt[family] += 1;
+        for attempt in 0..ATTEMPTS {
+            let recipe = Recipe { family: family as u16, attempt, variant, integers: 0, work: 0 };
+            let parameters = recipe.make(self.kind, self.seed);
+            let fingerprint = parameters.fingerprint();
+            if self.seen.insert(fingerprint.as_chunks().0[0]) {
+                let integers =
+                    parameters.tables.iter().map(|table| table.cells().len() as u32).sum();
+                let work = (spec.work)(&parameters);
+                self.hash.update(
+                    [&fingerprint, &work.to_le_bytes()[..], spec.families[family].name.as_bytes()]
+                        .concat(),
+                );
+                self.recipes.push(Recipe { integers, work, ..recipe });
+                return Ok(true);
+            }
+        }
+        Err(GenerateError::UsedUp(spec.families[family].name))
+    }
+
+    pub fn finish(self) -> Plan {
+        let Self { kind, seed, dealt, mut recipes, hash, .. } = self;
+        recipes.sort_by_key(|recipe| recipe.work);
+        Plan {
+            kind,
+            seed,
+            recipes,
+            points: share_points(&dealt),
+            fingerprint: hex(&hash.finalize()),
+        }
+    }
+}
+
+/// A set whose cases can be made in any order.
+pub(crate) struct Plan {
+    kind: Kind,
+    seed: u64,
+    recipes: Vec<Recipe>,
+    /// By family.
+    points: Vec<u32>,
+    fingerprint: String,
+}
+
+impl Plan {
+    pub fn count(&self) -> usize {
+        self.recipes.len()
+    }
+
+    /// The bytes that it takes.
+    pub fn size(&self) -> usize {
+        size_of_val(self.recipes.as_slice())
+    }
+
+    /// Only plans of the same set share it.
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    /// The integers in a case's tables.
+    pub fn integers(&self, index: usize) -> usize {
+        self.recipes[index].integers as usize
+    }
+
+    pub fn case(&self, index: usize) -> GeneratedCase {
+        let (kind, recipe) = (self.kind, self.recipes[index]);
+        let (family, digits) = (usize::from(recipe.family), self.count().to_string().len());
+        let name = kind.spec().families[family].name;
+        GeneratedCase {
+            id: format!("{kind}-{:0digits$}-{name}", index + 1),
+            group: format!("{kind}-{name}"),
+            points: self.points[family],
+            values: Values { spec: kind.spec(), parameters: recipe.make(kind, self.seed) },
+        }
+    }
 }
 
 /// The index of each case's family, without end. They are dealt like cards, so that a small count
 /// still draws on every family. [`MAXIMUM`] gets its share only once, unless it is alone.
-fn deal(kind: Kind, named: &[&str]) -> Result<impl Iterator<Item = usize>, GenerateError> {
+fn deal(kind: Kind, named: &[&str]) -> Result<impl Iterator<Item = usize> + use<>, GenerateError> {
     let families = kind.spec().families;
     if let Some(&name) = named.iter().find(|&&name| families.iter().all(|f| f.name != name)) {
         return Err(GenerateError::UnknownFamily { kind, name: name.into() });

@@ -77,6 +77,17 @@ impl Judge {
                 let admitted = self.admit(Unary("Explain"), ANY_SIZE, request)?;
                 unary(admitted, |request| pipeline::explain(turns(), request)).await
             }
+            "GradeOne" => {
+                let admitted = self.admit(Unary("GradeOne"), RESULTS, request)?;
+                unary(admitted, |request| pipeline::grade_one(turns(), request)).await
+            }
+            "Generate" => {
+                let admitted = self.admit(Streaming("Generate"), ANY_SIZE, request)?;
+                let intake = async |requests: Requests, queue| {
+                    pipeline::generate(requests.only().await?, queue).await
+                };
+                Ok(streaming(admitted, intake, pipeline::generate_summary))
+            }
             "Describe" => {
                 let admitted = self.admit(Unary("Describe"), RESULTS, request)?;
                 unary(admitted, async |_| Ok(describe(&self.0.options).encode_to_vec())).await

@@ -4,7 +4,9 @@ use gridjudge::wire::pb::{self, FrameEffect, explain_response::Trace};
 use tonic::Code;
 
 use crate::support::arbitrary::{apps, ball, frame, samples};
+use crate::support::case::json_case;
 use crate::support::case::{Answer, Case, board_rows, structure_rows};
+use crate::support::command::Folder;
 use crate::support::oracle::{self, Wall};
 use crate::support::worker::{Stub, Worker};
 use crate::support::workloads::{staircase, towers};
@@ -14,7 +16,8 @@ async fn pages(stub: &mut Stub, case: &Case) -> (Answer, Vec<Trace>) {
     let (mut first_step, mut pages) = (0, Vec::new());
     loop {
         let test_case = Some(case.typed());
-        let request = pb::ExplainRequest { test_case, strict: false, first_step, page_size: 7 };
+        let request =
+            pb::ExplainRequest { test_case, first_step, page_size: 7, ..Default::default() };
         let page = stub.explain(request).await.unwrap().into_inner();
         pages.push(page.trace.unwrap());
         let Some(next) = page.next_step else { return (Answer::of(&page.result.unwrap()), pages) };
@@ -148,6 +151,7 @@ async fn the_largest_pages_fit_a_response() {
             strict: false,
             first_step,
             page_size: u32::MAX,
+            picture: false,
         };
         let page = stub.explain(request).await.unwrap().into_inner();
         assert_eq!((page.total_steps, page.next_step), (total, Some(first_step + 500)));
@@ -156,4 +160,24 @@ async fn the_largest_pages_fit_a_response() {
         stub.explain(pb::ExplainRequest::default()).await.unwrap_err().code(),
         Code::InvalidArgument
     );
+}
+
+#[tokio::test]
+async fn a_picture_is_the_commands_and_its_page_is_shortened_to_fit() {
+    let (worker, folder) = (Worker::start(""), Folder::new());
+    for (case, shortened) in [(towers(5, 8), false), (staircase(16, 600), true)] {
+        let line = case.line().replacen('{', r#"{"id": "<a>", "output": [[1]], "#, 1);
+        let test_case = Some(json_case(&line));
+        let request =
+            pb::ExplainRequest { test_case, page_size: 500, picture: true, ..Default::default() };
+        let page = worker.stub().await.explain(request).await.unwrap().into_inner();
+        let end = page.next_step.unwrap_or(500);
+        assert_eq!(end < 500, shortened);
+        if let Some(pb::explain_response::Trace::Apps(trace)) = &page.trace {
+            assert_eq!(trace.steps.len(), end as usize);
+        }
+        folder.write("case.jsonl", line);
+        let drawn = folder.gridjudge(&format!("explain case.jsonl --steps 0..{end} --svg -"));
+        assert!(page.svg.starts_with("<svg") && page.svg == drawn.out);
+    }
 }

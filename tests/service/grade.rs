@@ -136,7 +136,7 @@ async fn a_live_contest_gets_each_report_at_once_and_detail_only_on_request() {
                 .await
                 .unwrap();
         }
-        let end_of_tests = Some(pb::EndOfTests { detail });
+        let end_of_tests = Some(pb::EndOfTests { detail, answer_key: false });
         sender.send(pb::GradeRequest { end_of_tests, ..Default::default() }).await.unwrap();
         let set = responses.message().await.unwrap().unwrap().test_set.unwrap();
         assert_eq!(set.test_ids, ["a", "c", "b", "d"]);
@@ -254,7 +254,7 @@ async fn the_largest_reports_fit_a_response() {
     let outputs = (0..4_096).map(|n| pb::TestOutput { test_id: id(n), output: failure.clone() });
     let submissions = vec![pb::Submission { outputs: outputs.collect(), ..Default::default() }; 3];
     let tests = (0..4_096).map(|n| test(&id(n), 2, "", Some(1_000_000))).collect();
-    let end_of_tests = Some(pb::EndOfTests { detail: true });
+    let end_of_tests = Some(pb::EndOfTests { detail: true, answer_key: false });
     let request = pb::GradeRequest { end_of_tests, ..whole(tests, submissions) };
     let (responses, status) = grade(&Worker::start(""), vec![request]).await;
     assert!(status.is_none(), "{status:?}");

@@ -112,9 +112,10 @@ async fn a_damaged_request_gets_its_results_or_a_status() {
     let json =
         Some(r#"{"id": 1, "outputs": {"a": [[1]], "b": "2", "c": {"failure": "x"}}}"#.into());
     let grade = pb::GradeRequest {
+        answer_key: None,
         tests: cases.iter().zip(["a", "b", "c"]).map(test).collect(),
         wide: true,
-        end_of_tests: Some(pb::EndOfTests { detail: true }),
+        end_of_tests: Some(pb::EndOfTests { detail: true, answer_key: false }),
         submissions: vec![pb::Submission { json, ..Default::default() }; 3],
         submission_part: None,
     };

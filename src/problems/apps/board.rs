@@ -89,6 +89,18 @@ impl Board {
         self.each_row().map(|row| row.iter().copied()).collect()
     }
 
+    /// The inverse of [`to_table`](Self::to_table). The apps need not be squares.
+    pub(super) fn from_table(table: &Table) -> Option<Self> {
+        let sides_fit =
+            [table.height(), table.width()].iter().all(|side| (1..=MAX_SIDE).contains(side));
+        (sides_fit && table.first_row_not(table.width()).is_none()).then_some(())?;
+        let mut board = Self::empty(table.height(), table.width());
+        for (cell, &id) in board.cells_mut().iter_mut().zip(table.cells()) {
+            *cell = id.try_into().ok()?;
+        }
+        Some(board)
+    }
+
     /// The apps, by ascending id.
     pub fn apps(&self) -> Vec<App> {
         let mut apps = [None; 256];

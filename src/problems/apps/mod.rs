@@ -87,6 +87,10 @@ impl Problem for Apps {
         grammar::rows(text)
     }
 
+    fn to_answer(claim: &Table) -> Option<Board> {
+        Board::from_table(claim)
+    }
+
     fn matches(answer: &Board, claim: &Table) -> bool {
         compare::matches(answer, claim)
     }

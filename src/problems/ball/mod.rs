@@ -78,6 +78,10 @@ impl Problem for Ball {
         grammar::one_integer(text)
     }
 
+    fn to_answer(claim: &i64) -> Option<u64> {
+        u64::try_from(*claim).ok().filter(|&count| count <= u64::from(input::BILLION).pow(2))
+    }
+
     fn matches(answer: &u64, claim: &i64) -> bool {
         u64::try_from(*claim) == Ok(*answer)
     }

@@ -94,6 +94,13 @@ impl Problem for Frame {
         grammar::rows(text)
     }
 
+    fn to_answer(claim: &Table) -> Option<Vec<Piece>> {
+        claim.first_row_not(3).is_none().then_some(())?;
+        let pieces: Vec<_> =
+            claim.cells().as_chunks().0.iter().map(Piece::from_row).collect::<Option<_>>()?;
+        pieces.is_sorted_by(|one, next| one < next).then_some(pieces)
+    }
+
     fn matches(answer: &Vec<Piece>, claim: &Table) -> bool {
         compare::matches(answer, claim)
     }

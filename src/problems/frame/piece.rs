@@ -46,6 +46,12 @@ impl Piece {
         [self.x, self.y, self.kind as u16]
     }
 
+    /// The inverse of [`row`](Self::row).
+    pub(super) fn from_row(&[x, y, kind]: &[i32; 3]) -> Option<Self> {
+        let kind = matches!(kind, 0 | 1).then(|| PieceKind::from_bit(kind as u32))?;
+        Some(Self { x: x.try_into().ok()?, y: y.try_into().ok()?, kind })
+    }
+
     /// Whether it lies within a wall of side `n`, and is not a beam on the floor.
     #[inline]
     pub(super) fn fits(self, n: u16) -> bool {

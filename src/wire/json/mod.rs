@@ -16,4 +16,4 @@ mod write;
 pub use case::{find_id, read_case, take_output};
 pub use submission::read_submission;
 pub use values::output;
-pub use write::{write_answer, write_result};
+pub use write::{write_answer, write_generated, write_result};

@@ -4,7 +4,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::plain::first_special;
 use crate::grading::Judgement;
-use crate::problems::{Answer, AnswerWriter, Kind, Table, Values};
+use crate::problems::{Answer, AnswerWriter, GeneratedCase, Kind, Table, Values};
 
 /// Writes a line of `eval`'s output. A tiny case costs little more than this, so it is put
 /// together by hand.
@@ -31,6 +31,26 @@ pub fn write_result(
         }
     }
     out.extend_from_slice(b"}\n");
+}
+
+/// Writes a generated test as a line of a case file, without the line's end.
+pub fn write_generated(out: &mut Vec<u8>, case: &GeneratedCase) {
+    #[derive(serde::Serialize)]
+    struct Line<'a> {
+        id: &'a str,
+        group: &'a str,
+        points: u32,
+        #[serde(flatten)]
+        values: &'a Values,
+    }
+
+    let GeneratedCase { id, group, points, values } = case;
+    serde_json::to_writer(&mut *out, &Line { id, group, points: *points, values })
+        .expect("a case can always be written to a vector");
+    out.pop();
+    out.extend_from_slice(br#","expected":"#);
+    write_answer(out, &case.solve());
+    out.push(b'}');
 }
 
 /// Writes an array of rows, or a quoted number, which JavaScript and jq cannot round. This is most

@@ -2,6 +2,7 @@
 
 pub mod case;
 pub mod items;
+pub mod key;
 pub mod report;
 pub mod result;
 pub mod submission;
@@ -12,5 +13,5 @@ mod reader;
 mod writer;
 
 pub use problems::Typed;
-pub use reader::{Fields, Undecodable};
+pub use reader::{Field, Fields, Undecodable};
 pub use writer::Writer;

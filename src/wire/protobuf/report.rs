@@ -23,7 +23,7 @@ pub fn write_test_set(out: &mut Writer, set: &TestSet) {
     });
 }
 
-/// Writes the report on one submission.
+/// Writes the fields of the `Report` on one submission.
 pub fn write_report(
     out: &mut Writer,
     set: &TestSet,
@@ -31,15 +31,13 @@ pub fn write_report(
     index: u64,
     score: &Result<Score, CaseError>,
 ) {
-    out.message(GradeResponse::REPORTS, |out| {
-        out.bytes(Report::ID, clip(id, MAX_ID_BYTES).as_bytes());
-        out.bytes(Report::DIGEST, set.digest());
-        out.uint(Report::INDEX, index);
-        match score {
-            Ok(score) => out.message(Report::SCORE, |out| write_score(out, set, score)),
-            Err(error) => write_error(out, Report::ERROR, error),
-        }
-    });
+    out.bytes(Report::ID, clip(id, MAX_ID_BYTES).as_bytes());
+    out.bytes(Report::DIGEST, set.digest());
+    out.uint(Report::INDEX, index);
+    match score {
+        Ok(score) => out.message(Report::SCORE, |out| write_score(out, set, score)),
+        Err(error) => write_error(out, Report::ERROR, error),
+    }
 }
 
 /// The most bytes that one report on this set can take.

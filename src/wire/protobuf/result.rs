@@ -46,8 +46,8 @@ pub fn write_error(out: &mut Writer, tag: u32, error: &CaseError) {
     });
 }
 
-/// Writes the fields of an `ExplainResponse` that are about `steps`.
-pub fn write_page(out: &mut Writer, input: &Input<'_>, steps: Range<usize>) {
+/// Writes the fields of an `ExplainResponse` that are about `steps`, and tells `total_steps`.
+pub fn write_page(out: &mut Writer, input: &Input<'_>, steps: Range<usize>) -> usize {
     let total_steps = for_any!(input as Input<P>(input) => {
         let page = P::trace(input, steps.clone());
         P::write_trace(out, &page.trace);
@@ -57,4 +57,5 @@ pub fn write_page(out: &mut Writer, input: &Input<'_>, steps: Range<usize>) {
     if steps.end < total_steps {
         out.uint(ExplainResponse::NEXT_STEP, steps.end as u64);
     }
+    total_steps
 }

@@ -4,7 +4,7 @@
 //! races ours. So its routes are served with hyper directly.
 
 use std::net::SocketAddr;
-use std::pin::pin;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -72,7 +72,7 @@ impl Connections {
         greeted_by: Instant,
     ) {
         let received = AtomicUsize::new(0);
-        let stream =
+        let mut stream =
             InspectReader::new(stream, |bytes| _ = received.fetch_add(bytes.len(), Relaxed));
         let is_silent = || received.load(Relaxed) < PREFACE_BYTES;
         let service = service_fn(|mut request: Request<Incoming>| {
@@ -80,7 +80,7 @@ impl Connections {
             request.extensions_mut().insert(info);
             self.routes.clone().oneshot(request)
         });
-        let mut connection = pin!(self.http2.serve_connection(TokioIo::new(stream), service));
+        let mut connection = self.http2.serve_connection(TokioIo::new(&mut stream), service);
         let stays_silent = async {
             sleep_until(greeted_by).await;
             if !is_silent() {
@@ -94,8 +94,10 @@ impl Connections {
             () = self.go_away.cancelled() => {}
         }
         if !is_silent() {
-            connection.as_mut().graceful_shutdown();
+            Pin::new(&mut connection).graceful_shutdown();
             _ = connection.await;
+            // Closing a socket with bytes unread resets it, and the caller would lose its last results.
+            _ = tokio::io::copy(&mut stream, &mut tokio::io::sink()).await;
         }
     }
 }

@@ -158,7 +158,8 @@ async fn sigterm_gives_calls_their_grace_and_then_ends_them() {
     assert_eq!(Batch::read(finishing_responses).await.end.unwrap().cases, 1);
 
     let (answered, code) = busy.await.unwrap();
-    assert!(code == Code::Unavailable && told.elapsed() >= Duration::from_secs(3));
+    assert_eq!(code, Code::Unavailable);
+    assert!(told.elapsed() >= Duration::from_secs(3));
     assert!(worker.exit().await.success());
     worker.logged("message", "stopped").await;
     assert!(

@@ -82,8 +82,8 @@ async fn a_set_that_takes_minutes_lets_others_in_and_stops_with_its_caller() {
     let families = vec!["maximum".into()];
     let slow = pb::GenerateRequest { count: Some(100_000), families, ..asking(Problem::Ball) };
     let call = worker.stub().await.generate(slow).await.unwrap();
-    worker.until_metric("gridjudge_jobs_in_flight", |jobs| jobs > 0).await;
+    worker.until_metric("jobs_in_flight", |jobs| jobs > 0).await;
     generate(&worker, asking(Problem::Frame)).await.unwrap();
     drop(call);
-    worker.until_metric("gridjudge_jobs_in_flight", |jobs| jobs == 0).await;
+    worker.until_metric("jobs_in_flight", |jobs| jobs == 0).await;
 }

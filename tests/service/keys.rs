@@ -53,7 +53,7 @@ fn json_submission(line: String) -> pb::Submission {
 async fn a_key_gives_the_same_reports_as_its_tests_on_another_worker() {
     let generated = ["apps", "ball", "frame"]
         .map(|name| gridjudge(&format!("generate {name} --count 12"), "").out);
-    let texts = generated.concat() + &case_file("wide.jsonl") + &case_file("official.jsonl");
+    let texts = generated.concat() + &case_file("wide") + &case_file("official");
     let tests: Vec<_> = texts.lines().map(json_case).collect();
     let (first, second) = (Worker::start(""), Worker::start(""));
     let key = key_of(&first, tests.clone()).await;

@@ -2,168 +2,68 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"strings"
-	"unicode/utf8"
-
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/grpc/metadata"
-
-	pb "example.com/gridjudge-example/generated/gridjudge/v1"
+	"strconv"
+	"time"
 )
 
-const (
-	// Far below the worker's limits on a request, and large enough that a message's cost vanishes.
-	chunkBytes = 256 << 10
-	chunkCases = 1000
-	// The worker's default limit on a request. A Scanner's own is 64 KiB.
-	maxLineBytes = 16 << 20
-)
+type settings struct {
+	address, token string
+	// Failures in a row, without a result, that the batch may survive.
+	retries int
+	// How long the worker may send nothing while a response is due.
+	timeout time.Duration
+}
 
 func main() {
 	if len(os.Args) != 2 {
 		fmt.Fprintln(os.Stderr, "usage: evaluate CASES")
 		os.Exit(2)
 	}
-	if err := evaluate(context.Background(), os.Args[1]); err != nil {
+	if err := run(context.Background(), os.Args[1]); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}
 }
 
-func evaluate(ctx context.Context, path string) error {
-	address := cmp.Or(os.Getenv("GRIDJUDGE_SERVER"), "127.0.0.1:50051")
-	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()))
+func run(ctx context.Context, path string) error {
+	retries, err := number("GRIDJUDGE_RETRIES", 20, 0)
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-
-	if token := os.Getenv("GRIDJUDGE_TOKEN"); token != "" {
-		ctx = metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+token)
-	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	stream, err := pb.NewJudgeServiceClient(conn).Evaluate(ctx)
+	seconds, err := number("GRIDJUDGE_TIMEOUT", 30, 1)
 	if err != nil {
 		return err
 	}
-
-	counted := make(chan uint64, 1)
-	go func() {
-		sent, err := send(stream, path)
-		// Send gives io.EOF once the call has ended, and only Recv tells why.
-		if err != nil && !errors.Is(err, io.EOF) {
-			// CloseSend would end the batch as if it were complete.
-			cancel(err)
-		}
-		counted <- sent
-	}()
-	received, summary, err := receive(stream)
+	file, err := os.Open(path)
 	if err != nil {
-		return cmp.Or(context.Cause(ctx), err)
+		return fmt.Errorf("cannot read the cases: %w", err)
 	}
+	defer file.Close()
 
-	if sent := <-counted; summary == nil || summary.GetCases() != sent || received != sent {
-		return fmt.Errorf("no summary that matches %d cases and %d results", sent, received)
+	cases := newBatch(newCaseFile(file), os.Stdout)
+	err = evaluate(ctx, cases, settings{
+		address: cmp.Or(os.Getenv("GRIDJUDGE_SERVER"), "127.0.0.1:50051"),
+		token:   os.Getenv("GRIDJUDGE_TOKEN"),
+		retries: retries,
+		timeout: time.Duration(seconds) * time.Second,
+	})
+	if err != nil {
+		return err
 	}
-	fmt.Fprintf(os.Stderr, "%d cases, %d errors\n", summary.GetCases(), summary.GetErrors())
+	fmt.Fprintf(os.Stderr, "%d cases, %d errors\n", cases.answered, cases.errors)
 	return nil
 }
 
-// send streams the file's cases and counts them. Send blocks as flow control requires.
-func send(stream pb.JudgeService_EvaluateClient, path string) (sent uint64, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return 0, fmt.Errorf("cannot read %s: %w", path, err)
+// number reads a whole number from the environment.
+func number(name string, fallback, least int) (int, error) {
+	text := cmp.Or(os.Getenv(name), strconv.Itoa(fallback))
+	value, err := strconv.ParseInt(text, 10, 32)
+	if err != nil || int(value) < least {
+		return 0, fmt.Errorf("%s is %q, expected a whole number from %d", name, text, least)
 	}
-	defer file.Close()
-	lines := bufio.NewScanner(file)
-	lines.Buffer(nil, maxLineBytes)
-
-	var cases []*pb.TestCase
-	size := 0
-	for lines.Scan() {
-		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\uFEFF"))
-		if line == "" {
-			continue
-		}
-		if !utf8.ValidString(line) {
-			return sent, fmt.Errorf("cannot read %s: it is not UTF-8", path)
-		}
-		if len(cases) > 0 && (size+len(line) > chunkBytes || len(cases) == chunkCases) {
-			if err := stream.Send(&pb.EvaluateRequest{Cases: cases}); err != nil {
-				return sent, err
-			}
-			cases, size = nil, 0
-		}
-		cases = append(cases, &pb.TestCase{Input: &pb.TestCase_Json{Json: line}})
-		size += len(line)
-		sent++
-	}
-	if err := lines.Err(); err != nil {
-		return sent, fmt.Errorf("cannot read %s: %w", path, err)
-	}
-	if len(cases) > 0 {
-		if err := stream.Send(&pb.EvaluateRequest{Cases: cases}); err != nil {
-			return sent, err
-		}
-	}
-	return sent, stream.CloseSend()
-}
-
-// receive prints results until the call ends, and counts them.
-func receive(stream pb.JudgeService_EvaluateClient) (received uint64, summary *pb.Summary, err error) {
-	out := bufio.NewWriter(os.Stdout)
-	encoder := json.NewEncoder(out)
-	for {
-		response, err := stream.Recv()
-		if errors.Is(err, io.EOF) {
-			return received, summary, nil
-		}
-		if err != nil {
-			return received, nil, err
-		}
-		for _, result := range response.GetResults() {
-			if err := encoder.Encode(newRecord(result)); err != nil {
-				return received, nil, err
-			}
-			received++
-		}
-		if err := out.Flush(); err != nil {
-			return received, nil, err
-		}
-		summary = cmp.Or(response.GetSummary(), summary)
-	}
-}
-
-type record struct {
-	Index   uint64          `json:"index"`
-	ID      string          `json:"id"`
-	Answer  json.RawMessage `json:"answer,omitempty"`
-	Code    string          `json:"code,omitempty"`
-	Error   string          `json:"error,omitempty"`
-	Verdict string          `json:"verdict,omitempty"`
-	Detail  *string         `json:"detail,omitempty"`
-}
-
-func newRecord(result *pb.CaseResult) record {
-	line := record{Index: result.GetIndex(), ID: result.GetId()}
-	if failure := result.GetError(); failure != nil {
-		line.Code, line.Error = failure.GetCode().String(), failure.GetMessage()
-	} else {
-		line.Answer = json.RawMessage(result.GetAnswer().GetJson())
-	}
-	if judgement := result.GetJudgement(); judgement != nil {
-		line.Verdict, line.Detail = judgement.GetVerdict().String(), &judgement.Detail
-	}
-	return line
+	return int(value), nil
 }

@@ -34,7 +34,7 @@ def open_worker(binary: str) -> Iterator[Worker]:
         yield started
 
 
-@pytest.fixture(scope="session", params=["python", "node", "go", "java"])
+@pytest.fixture(scope="session", params=["go", "java"])
 def language(request: pytest.FixtureRequest) -> str:
     return str(request.param)
 

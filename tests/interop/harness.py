@@ -1,9 +1,9 @@
-"""Starts workers and example clients."""
+"""Starts workers, a balancer and example clients."""
 
 import json
 import os
+import socket
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.request import ProxyHandler, build_opener
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
@@ -30,37 +31,63 @@ def environment(**settings: str) -> dict[str, str]:
 @dataclass(frozen=True)
 class Worker:
     address: str
-    pid: int
+    monitor: str
+    process: subprocess.Popen[bytes]
 
-    def peak_mib(self) -> float:
-        status = Path(f"/proc/{self.pid}/status").read_text()
-        return int(status.split("VmHWM:")[1].split()[0]) / 1024
+    def is_busy(self) -> bool:
+        url = f"http://{self.monitor}/metrics"
+        with build_opener(ProxyHandler({})).open(url, timeout=TIMEOUT_SECONDS) as page:
+            return b"\ngridjudge_calls_in_flight 1\n" in page.read()
 
 
 @contextmanager
-def serve(binary: str, **settings: str) -> Iterator[Worker]:
-    command = [binary, "serve", "--listen", "127.0.0.1:0", "--log-format", "json"]
+def serve(binary: str, *, may_die: bool = False, **settings: str) -> Iterator[Worker]:
+    command = [binary, "serve", "--log-format", "json"]
+    command += ["--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0"]
     with TemporaryDirectory() as folder:
         # A file, because a pipe that nobody reads would fill and block the worker.
         log = Path(folder, "log")
         with log.open("wb") as stderr:
             process = subprocess.Popen(command, stderr=stderr, env=environment(**settings))
         try:
-            yield Worker(wait_for_address(process, log), process.pid)
-            assert process.poll() is None, f"the worker died:\n{log.read_text()}"
+            yield wait_until_listening(process, log)
+            assert may_die or process.poll() is None, f"the worker died:\n{log.read_text()}"
         finally:
             process.kill()
             process.wait()
 
 
-def wait_for_address(process: subprocess.Popen[bytes], log: Path) -> str:
+def wait_until_listening(process: subprocess.Popen[bytes], log: Path) -> Worker:
     deadline = time.monotonic() + TIMEOUT_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         for line in log.read_text().split("\n")[:-1]:
             if '"listening"' in line:
-                return str(json.loads(line)["address"])
+                event = json.loads(line)
+                return Worker(event["address"], event["metrics"], process)
         time.sleep(0.02)
     raise AssertionError(f"the worker did not start:\n{log.read_text()}")
+
+
+@contextmanager
+def haproxy(workers: tuple[Worker, Worker, Worker]) -> Iterator[str]:
+    """Gives the address of HAProxy, run with the configuration that we ship."""
+    # It inherits a listening socket, so there is no port to guess and no start to wait for.
+    with socket.create_server(("127.0.0.1", 0)) as front:
+        address = f"127.0.0.1:{front.getsockname()[1]}"
+        settings = {"FRONT": f"fd@{front.fileno()}"}
+        for number, worker in enumerate(workers, 1):
+            settings[f"WORKER_{number}"] = worker.address
+            settings[f"MONITOR_PORT_{number}"] = worker.monitor.rpartition(":")[2]
+        process = subprocess.Popen(
+            ["haproxy", "-db", "-f", ROOT / "deploy/haproxy.cfg"],
+            env=environment(**settings),
+            pass_fds=[front.fileno()],
+        )
+    try:
+        yield address
+    finally:
+        process.kill()
+        process.wait()
 
 
 @dataclass(frozen=True)
@@ -102,22 +129,15 @@ class Program:
         return Run(done.returncode, done.stdout, done.stderr.decode())
 
 
-def script(language: str, address: str, program: str = "evaluate") -> Program:
+def script(language: str, address: str) -> Program:
     """The one command that the docs give, which builds before it runs."""
-    choice = [program] if language in ("python", "node") else []
-    return Program([EXAMPLES / language / "run", *choice], address, BUILD_TIMEOUT_SECONDS)
+    return Program([EXAMPLES / language / "run"], address, BUILD_TIMEOUT_SECONDS)
 
 
 def built(language: str, address: str) -> Program:
     """What the script ends by running. It saves a build per test."""
     folder = EXAMPLES / language
-    match language:
-        case "python":
-            return Program([sys.executable, folder / "evaluate.py"], address)
-        case "node":
-            return Program(["node", folder / "build/src/evaluate.js"], address)
-        case "go":
-            return Program([folder / "build/evaluate"], address)
-        case _:
-            classpath = f"{folder}/target/classes:{(folder / 'target/classpath').read_text()}"
-            return Program(["java", "-cp", classpath, "example.Evaluate"], address)
+    if language == "go":
+        return Program([folder / "build/evaluate"], address)
+    classpath = f"{folder}/target/classes:{(folder / 'target/classpath').read_text()}"
+    return Program(["java", "-cp", classpath, "example.Evaluate"], address)

@@ -1,4 +1,4 @@
-"""What every client must do, in each of the four languages."""
+"""What the Go and the Java example must both do."""
 
 import json
 import os
@@ -8,11 +8,9 @@ import time
 from pathlib import Path
 
 import pytest
-from grpc import StatusCode
 
 import cases
 from cases import EMPTY, HUGE, INVALID, OFFICIAL, ZERO, Known, result, write_batch, write_lines
-from faulty import serve_faulty
 from harness import TIMEOUT_SECONDS, Program, Run, Worker
 
 MIB = 1 << 20
@@ -105,26 +103,10 @@ def test_read_error_in_mid_file(client: Program, tmp_path: Path) -> None:
 
 
 @pytest.mark.parametrize(
-    ("results", "summary", "status", "message"),
-    [
-        pytest.param(3, None, StatusCode.OK, "no summary that matches", id="no-summary"),
-        pytest.param(3, 2, StatusCode.OK, "no summary that matches", id="wrong-summary"),
-        pytest.param(2, 3, StatusCode.OK, "no summary that matches", id="lost-result"),
-        pytest.param(2, 2, StatusCode.OK, "no summary that matches", id="lost-case"),
-        pytest.param(3, 3, StatusCode.UNAVAILABLE, "the worker was lost", id="bad-status"),
-    ],
+    ("name", "value"), [("GRIDJUDGE_RETRIES", "many"), ("GRIDJUDGE_TIMEOUT", "0")]
 )
-def test_bad_ending(
-    client: Program,
-    tmp_path: Path,
-    results: int,
-    summary: int | None,
-    status: StatusCode,
-    message: str,
-) -> None:
-    path = write_batch(tmp_path / "cases", [EMPTY] * 3)
-    with serve_faulty(results, summary, status) as address:
-        assert message in client.run(path, GRIDJUDGE_SERVER=address).failure()
+def test_bad_setting(client: Program, name: str, value: str) -> None:
+    assert f'{name} is "{value}"' in client.run(OFFICIAL, **{name: value}).failure()
 
 
 def test_flow_control(client: Program) -> None:

@@ -46,7 +46,8 @@ def test_worker_killed_behind_haproxy(client: Program, binary: str, tmp_path: Pa
         haproxy((first, second, third)) as address,
         subprocess.Popen(
             [*client.command, write_batch(tmp_path / "cases", batch)],
-            env=client.environment(GRIDJUDGE_SERVER=address),
+            # HAProxy sometimes leaves the stream open, and then only the timeout ends it.
+            env=client.environment(GRIDJUDGE_SERVER=address, GRIDJUDGE_TIMEOUT="5"),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -1,0 +1,150 @@
+"""Carries a batch of any length. When a stream is lost, a new one gets what has no reply yet."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any, Generic, TypeVar
+
+from . import _replies
+from ._effects import Replies, Steps, Wait
+from ._errors import ProtocolError
+from ._link import Link
+from ._outbox import Outbox
+from ._packing import Unfit
+from ._replies import Report, Result, parse
+from ._retry import Lost
+from ._stream import Stream
+from .v1.grade_pb2 import GradeResponse
+from .v1.judge_pb2 import EvaluateResponse
+
+R = TypeVar("R")
+
+_BETWEEN_LOOKS_FOR_CLOSE = 1.0
+
+
+class Batch(ABC, Generic[R]):
+    method: str
+
+    def __init__(
+        self, link: Link, outbox: Outbox, *, opening: Sequence[bytes] = (), flags: bytes = b""
+    ) -> None:
+        """Each stream starts with `opening`, and each later request ends with `flags`."""
+        self._link, self._outbox, self._opening, self._flags = link, outbox, opening, flags
+        self._backoff = link.backoff()
+        self._must_open = bool(opening)
+
+    @abstractmethod
+    def _unpack(self, response: bytes) -> tuple[Sequence[Any], int | None]:
+        """The replies in a response, and the count in its summary."""
+
+    @abstractmethod
+    def _read(self, messages: Sequence[Any], first_index: int) -> list[R]: ...
+
+    @abstractmethod
+    def _refusal(self, index: int, unfit: Unfit) -> R: ...
+
+    def _opened(self, response: bytes) -> None:
+        """Takes the response to `opening`."""
+        raise ProtocolError("the worker answers what has not been sent")
+
+    def run(self) -> Replies[R]:
+        outbox = self._outbox
+        try:
+            yield outbox
+            while self._must_open or not outbox.is_finished:
+                if not (self._must_open or outbox.is_due):
+                    self._link.check_open()
+                    yield Wait(outbox.bell, _BETWEEN_LOOKS_FOR_CLOSE)
+                    continue
+                try:
+                    yield from self._attempt()
+                except Lost as lost:
+                    # A worker may give an idle stream's place away, which is no failure.
+                    if self._must_open or outbox.is_due:
+                        yield from self._backoff.after(lost)
+        finally:
+            outbox.stop()
+        if outbox.error is not None:
+            raise outbox.error
+
+    def _attempt(self) -> Replies[R]:
+        outbox, go_on = self._outbox, threading.Event()
+        requests = self._requests(go_on, outbox.requests(self._flags))
+        try:
+            with Stream(self._link, self.method, requests, outbox.bell) as stream:
+                if self._opening:
+                    self._opened((yield from stream.response()))
+                    self._must_open = False
+                go_on.set()
+                start = outbox.settled
+                while not outbox.is_finished:
+                    if response := (yield from stream.poll(outbox.is_due)):
+                        yield self._settle(response, outbox.settled - start)
+                if outbox.error is None:
+                    yield from self._confirm(stream, outbox.settled - start)
+        finally:
+            outbox.rewind()
+            go_on.set()
+
+    def _requests(self, go_on: threading.Event, items: Iterator[bytes]) -> Iterator[bytes]:
+        yield from self._opening
+        # Through HAProxy, a refusal can lose its reason if more data is on the way.
+        go_on.wait()
+        yield from items
+
+    def _settle(self, response: bytes, answered: int) -> list[R]:
+        outbox, (messages, _) = self._outbox, self._unpack(response)
+        indices = [message.index for message in messages]
+        if indices != list(range(answered, answered + len(indices))):
+            raise ProtocolError(f"the worker's replies after {outbox.settled} are out of order")
+        first = outbox.settled
+        outbox.settle(len(indices))
+        replies = self._read(messages, first)
+        while outbox.unfit and outbox.unfit[0][0] < outbox.settled:
+            index, unfit = outbox.unfit.popleft()
+            replies[index - first] = self._refusal(index, unfit)
+        if replies:
+            self._backoff.reset()
+        return replies
+
+    def _confirm(self, stream: Stream, answered: int) -> Steps[None]:
+        for extra, total in map(self._unpack, (yield from stream.finish())):
+            if extra or total not in (None, answered):
+                raise ProtocolError(f"the worker's count is not the {answered} that were sent")
+
+
+class Evaluation(Batch[Result]):
+    method = "Evaluate"
+
+    def _unpack(self, response: bytes) -> tuple[Sequence[Any], int | None]:
+        message = parse(EvaluateResponse, response)
+        return list(message.results), message.summary.cases if message.HasField("summary") else None
+
+    def _read(self, messages: Sequence[Any], first_index: int) -> list[Result]:
+        return list(map(_replies.result, messages, count(first_index)))
+
+    def _refusal(self, index: int, unfit: Unfit) -> Result:
+        return Result(index, unfit.id, None, None, error=unfit.error)
+
+
+class Grading(Batch[Report]):
+    method = "Grade"
+    _digest = ""
+
+    def _opened(self, response: bytes) -> None:
+        digest = parse(GradeResponse, response).test_set.digest
+        if not digest or self._digest not in ("", digest):
+            raise ProtocolError("the workers do not agree on the test set")
+        self._digest = digest
+
+    def _unpack(self, response: bytes) -> tuple[Sequence[Any], int | None]:
+        message = parse(GradeResponse, response)
+        total = message.summary.submissions if message.HasField("summary") else None
+        return list(message.reports), total
+
+    def _read(self, messages: Sequence[Any], first_index: int) -> list[Report]:
+        return list(map(_replies.report, messages, count(first_index)))
+
+    def _refusal(self, index: int, unfit: Unfit) -> Report:
+        return Report(index, unfit.id, self._digest, unfit.error)

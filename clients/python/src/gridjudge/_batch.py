@@ -125,7 +125,7 @@ class Evaluation(Batch[Result]):
         return list(map(_replies.result, messages, count(first_index)))
 
     def _refusal(self, index: int, unfit: Unfit) -> Result:
-        return Result(index, unfit.id, None, None, error=unfit.error)
+        return Result(index, unfit.id, None, unfit.error)
 
 
 class Grading(Batch[Report]):

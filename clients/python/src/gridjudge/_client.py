@@ -45,7 +45,7 @@ class Client(BaseClient):
         count: int | None = None,
         families: Iterable[str] = (),
     ) -> Generator[dict[str, Any], None, None]:
-        """The test set that `gridjudge generate` writes. By default the seed is 1, the count 100."""
+        """The test set that `gridjudge generate` writes. By default: seed 1, count 100."""
         return iterate(_calls.generate(self._link, problem, seed, count, families))
 
     def answer_key(self, tests: Iterable[Case], *, wide: bool = False) -> AnswerKey:

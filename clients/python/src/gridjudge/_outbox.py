@@ -54,7 +54,7 @@ class Outbox:
         """Items that cannot be sent, by index. `blank` goes instead, which keeps their place."""
         self.settled = 0
         self._source, self._encode, self._blank, self._window = source, encode, blank, window
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # The garbage collector may `rewind` on any thread.
         self._sendable = threading.Condition(self._lock)
         self._room = Bell()
         self._unsent: deque[Item] = deque()

@@ -1,5 +1,6 @@
 """What the methods return, and how it is read from the worker's messages."""
 
+import reprlib
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -20,17 +21,34 @@ M = TypeVar("M", bound=Message)
 
 @dataclass(slots=True)
 class Result:
-    """What came of one case: an `answer`, or an `error` and an `answer` of None."""
+    """What came of one case. If it has an `error`, reading its answer raises that error."""
 
     index: int
     id: str
     problem: Problem | None
-    answer: Answer | None
+    _outcome: Answer | CaseError
     verdict: Verdict | None = None
     """None unless the case has an output and an answer."""
-    detail: str = ""
-    error: CaseError | None = None
+    detail: str | None = None
+    """Why the output was not accepted. It can reveal the answer."""
     ignored_keys: tuple[str, ...] = ()
+    """Keys that mean nothing. One may be a slip, such as `stdout` for `output`."""
+
+    @property
+    def error(self) -> CaseError | None:
+        """Why there is no answer."""
+        return self._outcome if isinstance(self._outcome, CaseError) else None
+
+    @property
+    def answer(self) -> Answer:
+        if isinstance(self._outcome, CaseError):
+            message = f"case {self.id or self.index!r} has no answer: {self._outcome}"
+            raise CaseError(self._outcome.code, message)
+        return self._outcome
+
+    def __repr__(self) -> str:
+        outcome = f"error={self.error!r}" if self.error else f"answer={reprlib.repr(self.answer)}"
+        return f"<Result {self.index} id={self.id!r} {outcome} verdict={self.verdict!r}>"
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,15 +109,14 @@ class Report:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """One page of a case's steps. `before` and `steps` have the schema's field names."""
+    """One page of a case's steps. The trace of its problem is set, with the schema's names."""
 
     result: Result
     total_steps: int
     next_step: int | None
-    before: dict[str, Any] | None
-    steps: list[dict[str, Any]]
-    emptied_by: int | None
-    """For ball, the query that leaves no possible position."""
+    apps: dict[str, Any] | None
+    ball: dict[str, Any] | None
+    frame: dict[str, Any] | None
     svg: str | None
 
 
@@ -143,10 +160,10 @@ def result(message: case_pb2.CaseResult, index: int = 0) -> Result:
         answer = int(text[1:-1]) if problem == "ball" else orjson.loads(text)
         result = Result(index, message.id, problem, answer)
     else:
-        result = Result(index, message.id, problem, None, error=_error(message))
+        result = Result(index, message.id, problem, _error(message))
     if message.HasField("judgement"):
         result.verdict = _VERDICTS[message.judgement.verdict]
-        result.detail = message.judgement.detail
+        result.detail = message.judgement.detail or None
     if ignored := message.ignored_keys:
         result.ignored_keys = tuple(ignored)
     return result
@@ -180,17 +197,8 @@ def generated(message: case_pb2.TestCase) -> dict[str, Any]:
 
 
 def explanation(message: judge_pb2.ExplainResponse) -> Explanation:
-    page = _plain(message)
-    trace = page["apps"] or page["ball"] or page["frame"]
-    return Explanation(
-        result(message.result),
-        message.total_steps,
-        page["next_step"],
-        trace["before"],
-        trace["steps"],
-        trace.get("emptied_by"),
-        message.svg or None,
-    )
+    page = _plain(message) | {"result": result(message.result), "svg": message.svg or None}
+    return Explanation(**page)
 
 
 def description(message: judge_pb2.DescribeResponse) -> Description:

@@ -48,7 +48,7 @@ class Client(BaseClient):
         count: int | None = None,
         families: Iterable[str] = (),
     ) -> AsyncGenerator[dict[str, Any], None]:
-        """The test set that `gridjudge generate` writes. By default the seed is 1, the count 100."""
+        """The test set that `gridjudge generate` writes. By default: seed 1, count 100."""
         return iterate_async(_calls.generate(self._link, problem, seed, count, families))
 
     async def answer_key(self, tests: Source[Case], *, wide: bool = False) -> AnswerKey:

@@ -11,7 +11,7 @@ import gridjudge
 
 judge = gridjudge.Client()
 with open(sys.argv[1], "rb") as tests:
-    key = judge.answer_key(filter(bytes.strip, tests))
+    key = judge.answer_key(line for line in tests if line.strip())
 
 
 class Handler(BaseHTTPRequestHandler):

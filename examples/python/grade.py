@@ -5,5 +5,6 @@ import sys
 import gridjudge
 
 with gridjudge.Client() as judge, open(sys.argv[1], "rb") as tests, open(sys.argv[2], "rb") as runs:
-    for report in judge.grade(filter(bytes.strip, tests), filter(bytes.strip, runs)):
+    key = judge.answer_key(line for line in tests if line.strip())
+    for report in judge.grade(key, (line for line in runs if line.strip())):
         print(report.id, report.error or f"{report.points}/{report.max_points}")

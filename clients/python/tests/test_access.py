@@ -41,7 +41,7 @@ def test_mutual_tls_and_its_mistakes(start, connect, monkeypatch, pem, worker):
         (f"https://localhost:{secure.port}", trust, "use a name from the certificate"),
         (secure.address, trust, "give tls_cert"),
         (worker.address, trust, "does not speak TLS"),
-        (f"127.0.0.1:{worker.monitor}", {}, "does not speak gRPC"),
+        (f"127.0.0.1:{worker.monitor}", {}, "is not a worker"),
     ]:
         with pytest.raises(SetupError, match=advice):
             connect(address, retries=2, **options).solve(BALL)

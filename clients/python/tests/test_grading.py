@@ -52,8 +52,8 @@ def test_a_submission_larger_than_a_request(judge):
     assert reports[1].verdicts["7"] == "malformed_output"
 
 
-def test_an_unsound_test_set_is_refused_with_its_reason(start, connect, worker):
-    judge = connect(start(Balancer, [worker]).address, retries=3)
+def test_an_unsound_test_set_is_refused_with_its_reason(start, connect):
+    judge = connect(start(Balancer, [start(Worker, "--max-request-mib=1")]).address)
     broken = {"id": "broken", **BALL, "expected": 5}
     rest = [{"id": n, **BALL, "queries": [[0, 1]] * 100_000} for n in range(8)]
     for tests in ([broken], [broken, *rest]):

@@ -3,11 +3,12 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from typing import Any, Generic, TypeVar
 
 from . import _replies
-from ._effects import Replies, Steps, Wait
+from ._effects import Bell, Replies, Steps, Wait
 from ._errors import ProtocolError
 from ._link import Link
 from ._outbox import Outbox
@@ -15,12 +16,25 @@ from ._packing import Unfit
 from ._replies import Report, Result, parse
 from ._retry import Lost
 from ._stream import Stream
-from .v1.grade_pb2 import GradeResponse
+from .v1.grade_pb2 import EndOfTests, GradeRequest, GradeResponse
 from .v1.judge_pb2 import EvaluateResponse
 
 R = TypeVar("R")
 
 _BETWEEN_LOOKS_FOR_CLOSE = 1.0
+
+
+def find_lost_refusal(link: Link, test_set: Sequence[bytes], lost: Lost) -> Steps[None]:
+    """Raises the refusal of a test set, if that is why its call was cut off.
+
+    HAProxy drops a status that comes while more data is on the way. So this tries each of the
+    earlier requests as a test set of its own.
+    """
+    end = GradeRequest(end_of_tests=EndOfTests()).SerializeToString()
+    with suppress(Lost):
+        for request in test_set[:-1] if lost.is_cut else ():
+            with Stream(link, "Grade", iter([request + end]), Bell()) as stream:
+                yield from stream.response()
 
 
 class Batch(ABC, Generic[R]):
@@ -60,6 +74,8 @@ class Batch(ABC, Generic[R]):
                 try:
                     yield from self._attempt()
                 except Lost as lost:
+                    if self._must_open:
+                        yield from find_lost_refusal(self._link, self._opening, lost)
                     # A worker may give an idle stream's place away, which is no failure.
                     if self._must_open or outbox.is_due:
                         yield from self._backoff.after(lost)
@@ -89,8 +105,7 @@ class Batch(ABC, Generic[R]):
 
     def _requests(self, go_on: threading.Event, items: Iterator[bytes]) -> Iterator[bytes]:
         yield from self._opening
-        # Through HAProxy, a refusal can lose its reason if more data is on the way.
-        go_on.wait()
+        go_on.wait()  # Until the test set is accepted. See `find_lost_refusal`.
         yield from items
 
     def _settle(self, response: bytes, answered: int) -> list[R]:

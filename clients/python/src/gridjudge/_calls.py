@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 from . import _replies
-from ._batch import Evaluation, Grading
+from ._batch import Evaluation, Grading, find_lost_refusal
 from ._effects import Bell, Gather, Replies, Source, Steps, collect
 from ._errors import ProtocolError, RefusedError
 from ._key import AnswerKey
 from ._link import Link
-from ._outbox import CHUNK_BYTES, WINDOW_ITEMS, Item, Outbox, Parts
+from ._outbox import WINDOW_ITEMS, Item, Outbox, Parts
 from ._packing import Case, Packer, Submission, Unfit
 from ._replies import Description, Explanation, Report, Result, parse
 from ._retry import Lost
@@ -115,7 +115,7 @@ def generate(
 
 def answer_key(link: Link, tests: Source[Case], wide: bool) -> Steps[AnswerKey]:
     requests, _ = yield from _test_set(link, tests, wide)
-    requests.append(GradeRequest(end_of_tests=EndOfTests(answer_key=True)).SerializeToString())
+    requests[-1] += GradeRequest(end_of_tests=EndOfTests(answer_key=True)).SerializeToString()
     backoff = link.backoff()
     while True:
         try:
@@ -126,6 +126,7 @@ def answer_key(link: Link, tests: Source[Case], wide: bool) -> Steps[AnswerKey]:
                 yield from stream.finish()
                 return AnswerKey(response.answer_key.SerializeToString())
         except Lost as lost:
+            yield from find_lost_refusal(link, requests, lost)
             yield from backoff.after(lost)
 
 
@@ -148,7 +149,8 @@ def grade(
         _grade_submission(b""),
         window,
     )
-    yield from Grading(link, outbox, opening=[*opening, _end_of_tests(detail)]).run()
+    opening[-1] += _end_of_tests(detail)
+    yield from Grading(link, outbox, opening=opening).run()
 
 
 def grade_one(
@@ -165,7 +167,7 @@ def grade_one(
         request = key._request + _grade_one_submission(parts[0]) + _WITH_DETAIL * bool(detail)
         response = yield from link.unary("GradeOne", request)
         return _replies.report(parse(GradeOneResponse, response).report)
-    opening = [_grade_key(bytes(key)), _end_of_tests(detail)]
+    opening = [_grade_key(bytes(key)) + _end_of_tests(detail)]
     (report,) = yield from collect(
         Grading(link, Outbox([parts], _item, b""), opening=opening).run()
     )
@@ -182,15 +184,18 @@ def _end_of_tests(detail: bool) -> bytes:
 
 
 def _test_set(link: Link, tests: Source[Case], wide: bool) -> Steps[tuple[list[bytes], int]]:
-    """The requests that carry `tests`, and the number of tests."""
+    """The requests that carry `tests`, and the number of tests.
+
+    The requests are as few as can be, so that the worker has nearly always read all of them before
+    it refuses one. See `find_lost_refusal`.
+    """
     packer = yield from link.packer()
     # One more than the limit is enough for the worker to refuse them.
     encoded = yield Gather(_many(tests, "tests"), partial(_whole, packer), packer.max_tests + 1)
     flags = GradeRequest(wide=wide).SerializeToString()
-    chunks: list[list[bytes]] = []
-    size = 0
+    chunks, size = [[flags]], 0
     for test in map(_grade_test, encoded):
-        if not chunks or size + len(test) > CHUNK_BYTES:
+        if size and size + len(test) > packer.max_bytes:
             chunks.append([flags])
             size = 0
         chunks[-1].append(test)

@@ -12,7 +12,7 @@ from ._errors import ProtocolError
 from ._packing import Unfit
 
 # Large enough to share among a worker's threads, small enough to be cheap to send again.
-CHUNK_BYTES = 256 << 10
+_CHUNK_BYTES = 256 << 10
 _CHUNK_ITEMS = 2048
 _WINDOW_BYTES = 8 << 20
 WINDOW_ITEMS = 8192
@@ -36,6 +36,8 @@ class Outbox:
 
     The feeder has its own thread or task, because a source may wait for a reply before it gives its
     next item. It pauses while the window is full. As an effect, the outbox starts its feeder.
+
+    Each counter has one writer, so the feeder takes the lock only to wake the sender.
     """
 
     def __init__(
@@ -59,8 +61,8 @@ class Outbox:
         self._room = Bell()
         self._unsent: deque[Item] = deque()
         self._sent: deque[Item] = deque()
-        self._drawn = self._bytes = self._attempt = 0
-        self._is_stopped = False
+        self._drawn = self._drawn_bytes = self._settled_bytes = self._attempt = 0
+        self._is_stopped = self._is_sender_idle = False
         self._task: asyncio.Task[None] | None = None
 
     @property
@@ -105,7 +107,7 @@ class Outbox:
         with self._lock:
             if count > len(self._sent):
                 raise ProtocolError("the worker answers what has not been sent")
-            self._bytes -= sum([len(self._sent.popleft()) for _ in range(count)])
+            self._settled_bytes += sum([len(self._sent.popleft()) for _ in range(count)])
             self.settled += count
         self._room.ring()
 
@@ -139,19 +141,21 @@ class Outbox:
         except Unfit as unfit:
             self.unfit.append((self._drawn, unfit.with_traceback(None)))
             item = self._blank
-        with self._lock:
-            if not self._unsent:
+        self._drawn_bytes += len(item)
+        self._drawn += 1
+        self._unsent.append(item)
+        if self._is_sender_idle:
+            with self._lock:
+                self._is_sender_idle = False
                 self._sendable.notify_all()
-            self._unsent.append(item)
-            self._bytes += len(item)
-            self._drawn += 1
-            is_first = self._drawn == self.settled + 1
-        if is_first:
+        if self._drawn == self.settled + 1:
             self.bell.ring()
 
     def _must_pause(self) -> bool:
-        is_full = self._bytes >= _WINDOW_BYTES or self._drawn - self.settled >= self._window
-        return is_full and not self._is_stopped
+        return (
+            self._drawn - self.settled >= self._window
+            or self._drawn_bytes - self._settled_bytes >= _WINDOW_BYTES
+        ) and not self._is_stopped
 
     def _end(self) -> None:
         with self._lock:
@@ -168,7 +172,10 @@ class Outbox:
         unsent = self._unsent
         with self._lock:
             # After an error the stream stays open: closing it would say that the batch is complete.
-            while attempt == self._attempt and not unsent:
+            while attempt == self._attempt:
+                self._is_sender_idle = True  # Before the look, so that no item slips in unnoticed.
+                if unsent:
+                    break
                 if self.has_ended and self.error is None:
                     return []
                 self._sendable.wait()
@@ -181,7 +188,7 @@ class Outbox:
             while unsent and len(chunk) < _CHUNK_ITEMS:
                 item = unsent[0]
                 size += len(item)
-                if size > CHUNK_BYTES or isinstance(item, Parts):
+                if size > _CHUNK_BYTES or isinstance(item, Parts):
                     break
                 chunk.append(item)
                 self._sent.append(unsent.popleft())

@@ -47,11 +47,11 @@ class Packer:
 
     def case(self, case: Case) -> bytes:
         """A `TestCase`."""
-        if isinstance(case, _LINE):
-            return self._case_line(_utf8(case))
-        output = b""
-        if not isinstance(case, dict):
+        if type(case) is not dict:
+            if isinstance(case, _LINE):
+                return self._case_line(_utf8(case))
             case = dict(_mapping(case, "a case"))
+        output = b""
         if "output" in case:
             case = dict(case)
             output = _case_output(_outputs.encode(case.pop("output"), self._max_output))

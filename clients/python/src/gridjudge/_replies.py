@@ -197,7 +197,8 @@ def generated(message: case_pb2.TestCase) -> dict[str, Any]:
 
 
 def explanation(message: judge_pb2.ExplainResponse) -> Explanation:
-    page = _plain(message) | {"result": result(message.result), "svg": message.svg or None}
+    page = _plain(message)
+    page.update(result=result(message.result), svg=message.svg or None)
     return Explanation(**page)
 
 

@@ -31,6 +31,7 @@ class Lost(Exception):
     def __init__(self, code: StatusCode, message: str) -> None:
         super().__init__(message)
         self.code = code
+        self.is_cut = code in _CUT
 
 
 def classify(error: Any) -> Lost | Error:
@@ -42,7 +43,9 @@ def classify(error: Any) -> Lost | Error:
     if code == StatusCode.UNAUTHENTICATED:
         message += "; give the worker's token as token or token_file, or in GRIDJUDGE_TOKEN"
     elif code == StatusCode.UNIMPLEMENTED:
-        return SetupError(f"the server is not a worker, or is an older one ({message})")
+        return SetupError(
+            f"the server is not a worker, or is an older one; check the port ({message})"
+        )
     return RefusedError(code.name.lower(), message)
 
 
@@ -62,7 +65,7 @@ class Backoff:
     def after(self, lost: Lost) -> Steps[None]:
         """Waits until the next attempt, or raises if this was the last."""
         self.attempts += 1
-        self._cuts += lost.code in _CUT
+        self._cuts += lost.is_cut
         if self._used >= self._retries:
             raise UnavailableError(self._explain(lost)) from None
         self._used += _SILENCE_COST if lost.code == StatusCode.DEADLINE_EXCEEDED else 1

@@ -53,7 +53,7 @@ class Batch(ABC, Generic[R]):
         """The replies in a response, and the count in its summary."""
 
     @abstractmethod
-    def _read(self, messages: Sequence[Any], first_index: int) -> list[R]: ...
+    def _read(self, messages: Sequence[Any], first_index: int) -> Iterator[R]: ...
 
     @abstractmethod
     def _refusal(self, index: int, unfit: Unfit) -> R: ...
@@ -108,19 +108,21 @@ class Batch(ABC, Generic[R]):
         go_on.wait()  # Until the test set is accepted. See `find_lost_refusal`.
         yield from items
 
-    def _settle(self, response: bytes, answered: int) -> list[R]:
+    def _settle(self, response: bytes, answered: int) -> Iterator[R]:
         outbox, (messages, _) = self._outbox, self._unpack(response)
         indices = [message.index for message in messages]
         if indices != list(range(answered, answered + len(indices))):
             raise ProtocolError(f"the worker's replies after {outbox.settled} are out of order")
         first = outbox.settled
         outbox.settle(len(indices))
-        replies = self._read(messages, first)
+        if indices:
+            self._backoff.reset()
+        replies, refusals = self._read(messages, first), {}
         while outbox.unfit and outbox.unfit[0][0] < outbox.settled:
             index, unfit = outbox.unfit.popleft()
-            replies[index - first] = self._refusal(index, unfit)
-        if replies:
-            self._backoff.reset()
+            refusals[index] = self._refusal(index, unfit)
+        if refusals:
+            return (refusals.get(index, reply) for index, reply in enumerate(replies, first))
         return replies
 
     def _confirm(self, stream: Stream, answered: int) -> Steps[None]:
@@ -136,8 +138,8 @@ class Evaluation(Batch[Result]):
         message = parse(EvaluateResponse, response)
         return list(message.results), message.summary.cases if message.HasField("summary") else None
 
-    def _read(self, messages: Sequence[Any], first_index: int) -> list[Result]:
-        return list(map(_replies.result, messages, count(first_index)))
+    def _read(self, messages: Sequence[Any], first_index: int) -> Iterator[Result]:
+        return map(_replies.result, messages, count(first_index))
 
     def _refusal(self, index: int, unfit: Unfit) -> Result:
         return Result(index, unfit.id, None, unfit.error)
@@ -158,8 +160,8 @@ class Grading(Batch[Report]):
         total = message.summary.submissions if message.HasField("summary") else None
         return list(message.reports), total
 
-    def _read(self, messages: Sequence[Any], first_index: int) -> list[Report]:
-        return list(map(_replies.report, messages, count(first_index)))
+    def _read(self, messages: Sequence[Any], first_index: int) -> Iterator[Report]:
+        return map(_replies.report, messages, count(first_index))
 
     def _refusal(self, index: int, unfit: Unfit) -> Report:
         return Report(index, unfit.id, self._digest, unfit.error)

@@ -103,8 +103,7 @@ def generate(
                         request.skip += len(response.cases)
                         request.fingerprint = response.fingerprint
                         backoff.reset()
-                        for case in response.cases:
-                            yield [_replies.generated(case)]
+                        yield map(_replies.generated, response.cases)
                     if response.HasField("summary"):
                         if response.summary.cases != request.skip - start:
                             raise ProtocolError("the worker's count is not that of its cases")

@@ -1,12 +1,13 @@
 """The steps of a call that have to wait, each in a blocking form and in an asyncio form.
 
 A call is a generator that yields these and gets their values back. A streaming call also yields
-lists, which are its next replies.
+iterators of its next replies. Those are lazy: answers that are read one at a time, and then
+dropped, spare the garbage collector.
 """
 
 import asyncio
 import threading
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Generator, Iterable
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -23,7 +24,7 @@ class Effect(Protocol):
 
 
 Steps = Generator[Effect, Any, T]
-Replies = Generator[Effect | list[T], Any, None]
+Replies = Generator[Effect | Iterator[T], Any, None]
 Source = Iterable[T] | AsyncIterable[T]
 
 
@@ -53,7 +54,7 @@ def iterate(steps: Replies[T]) -> Generator[T, None, None]:
     with closing(steps):
         value = None
         while (step := _advance(steps, value)) is not None:
-            if isinstance(step, list):
+            if isinstance(step, Iterator):
                 value = None
                 yield from step
             else:
@@ -64,7 +65,7 @@ async def iterate_async(steps: Replies[T]) -> AsyncGenerator[T, None]:
     with closing(steps):
         value = None
         while (step := _advance(steps, value)) is not None:
-            if isinstance(step, list):
+            if isinstance(step, Iterator):
                 value = None
                 for reply in step:
                     yield reply
@@ -75,9 +76,9 @@ async def iterate_async(steps: Replies[T]) -> AsyncGenerator[T, None]:
 
 def collect(steps: Replies[T]) -> Steps[list[T]]:
     with closing(steps):
-        value, replies = None, []
+        value, replies = None, list[T]()
         while (step := _advance(steps, value)) is not None:
-            if isinstance(step, list):
+            if isinstance(step, Iterator):
                 value = None
                 replies += step
             else:
@@ -85,7 +86,7 @@ def collect(steps: Replies[T]) -> Steps[list[T]]:
         return replies
 
 
-def _advance(steps: Replies[T], value: object) -> Effect | list[T] | None:
+def _advance(steps: Replies[T], value: object) -> Effect | Iterator[T] | None:
     try:
         return steps.send(value)
     except StopIteration:

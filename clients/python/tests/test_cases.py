@@ -81,6 +81,14 @@ def test_strict_and_ignored_keys(judge):
         judge.solve(case, strict=True)
 
 
+def test_an_output_that_raises_costs_only_itself(judge):
+    class Broken:
+        def tolist(self):
+            raise RuntimeError
+
+    assert judge.solve({**BALL, "output": Broken()}).verdict == "malformed_output"
+
+
 def test_one_case_is_not_taken_for_many(judge):
     with pytest.raises(TypeError, match="not one dict"):
         list(judge.evaluate(BALL))

@@ -2,6 +2,8 @@ import asyncio
 import itertools
 import multiprocessing
 import queue
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -117,3 +119,12 @@ def test_a_client_works_after_a_fork(worker):
             child.kill()
             assert status == 0
             use()
+
+
+@pytest.mark.parametrize("call", ["evaluate(itertools.repeat(BALL))", "generate('ball')"])
+def test_a_program_can_exit_with_a_call_open(worker, call):
+    program = (
+        f"import itertools, gridjudge; judge = gridjudge.Client({worker.address!r})\n"
+        f"def keep_in_a_cycle(): pass\nBALL = {BALL}; replies = judge.{call}; next(replies)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=20)

@@ -1,5 +1,6 @@
 """Carries a batch of any length. When a stream is lost, a new one gets what has no reply yet."""
 
+import sys
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -80,7 +81,8 @@ class Batch(ABC, Generic[R]):
                     if self._must_open or outbox.is_due:
                         yield from self._backoff.after(lost)
         finally:
-            outbox.stop()
+            if not sys.is_finalizing():  # By then, a stopped thread may hold a lock for ever.
+                outbox.stop()
         if outbox.error is not None:
             raise outbox.error
 
@@ -100,8 +102,9 @@ class Batch(ABC, Generic[R]):
                 if outbox.error is None:
                     yield from self._confirm(stream, outbox.settled - start)
         finally:
-            outbox.rewind()
-            go_on.set()
+            if not sys.is_finalizing():
+                outbox.rewind()
+                go_on.set()
 
     def _requests(self, go_on: threading.Event, items: Iterator[bytes]) -> Iterator[bytes]:
         yield from self._opening

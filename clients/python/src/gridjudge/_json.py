@@ -20,7 +20,7 @@ def dumps(value: object) -> bytes:
         pass  # orjson stops at integers over 64 bits, and at keys that are not text.
     try:
         return json.dumps(value, default=_plain, separators=(",", ":")).encode()
-    except (TypeError, RecursionError) as error:
+    except Exception as error:  # `_plain` runs the value's own code.
         raise ValueError(error) from None
 
 

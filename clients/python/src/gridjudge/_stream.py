@@ -1,6 +1,7 @@
 """One attempt at a streaming call. A thread reads its responses, so that waiting can time out."""
 
 import os
+import sys
 import threading
 import time
 from collections import deque
@@ -23,7 +24,11 @@ _CLOSING = 5.0
 
 
 class Stream:
-    """Cancels its call on leaving a `with` block."""
+    """Cancels its call on leaving a `with` block.
+
+    At exit, Python stops threads even if they hold the call's lock, so cancelling or freeing the
+    call could then hang. That is why the reader owns the call, and frees it as soon as it ends.
+    """
 
     def __init__(self, link: Link, method: str, requests: Iterator[bytes], bell: Bell) -> None:
         self._link, self._bell, self._pid = link, bell, os.getpid()
@@ -36,17 +41,18 @@ class Stream:
         self._due_since: float | None = None
         self._channel = link.channel()
         start: Any = self._channel.stream_stream(SERVICE + method)
-        self._call = start(requests, metadata=(*link.metadata, _HEARTBEATS))
+        self._call: Any = start(requests, metadata=(*link.metadata, _HEARTBEATS))
         threading.Thread(target=self._receive, name="gridjudge-reader", daemon=True).start()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        if self._pid != os.getpid():
+        if self._pid != os.getpid() or sys.is_finalizing():
             return
         self._is_left = True
-        self._call.cancel()
+        if (call := self._call) is not None:
+            call.cancel()
         self._room.ring()
         if isinstance(error, Lost):
             self._link.leave(self._channel)
@@ -101,7 +107,8 @@ class Stream:
                     self._room.wait()
             self._ending = Lost(grpc.StatusCode.UNAVAILABLE, "the stream ended too early")
         except grpc.RpcError as error:
-            self._ending = classify(error)
+            self._ending = classify(error.with_traceback(None))  # The call raises itself.
         except Exception as error:  # gRPC raises ValueError once the channel is closed.
             self._ending = Lost(grpc.StatusCode.CANCELLED, str(error))
+        self._call = None
         self._bell.ring()

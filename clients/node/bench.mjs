@@ -13,8 +13,8 @@ import { Client } from "gridjudge";
 
 import { startWorker } from "./test/support.mjs";
 
-const ROUNDS = 11;
-const WARM_UP = 2;
+const ROUNDS = 5;
+const WARM_UP = 1;
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 const worker = await startWorker({ binary: process.argv[2] });
@@ -48,11 +48,12 @@ async function packaged(cases) {
   return answers;
 }
 
-async function cpuMs(run, cases) {
+/** The mean of several runs in a row, so that each side pays for collecting its own garbage. */
+async function cpuMs(run, cases, runs) {
   const start = process.cpuUsage();
-  await run(cases);
+  for (let count = 0; count < runs; count++) await run(cases);
   const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000;
+  return (user + system) / 1000 / runs;
 }
 
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
@@ -66,10 +67,11 @@ try {
       .split("\n")
       .map((line) => JSON.parse(line));
     assert.deepEqual((await packaged(cases)).map(String), (await bare(cases)).map(String));
+    const runs = name === "ball-max" ? 3 : 12;
     const [ours, theirs] = [[], []];
     for (let round = 0; round < WARM_UP + ROUNDS; round++) {
-      theirs.push(await cpuMs(bare, cases));
-      ours.push(await cpuMs(packaged, cases));
+      theirs.push(await cpuMs(bare, cases, runs));
+      ours.push(await cpuMs(packaged, cases, runs));
     }
     const [base, used] = [median(theirs.slice(WARM_UP)), median(ours.slice(WARM_UP))];
     console.log(

@@ -10,7 +10,7 @@ export class Bell {
   wait(ms?: number): Promise<void> {
     return new Promise((resolve) => {
       const timer = ms === undefined ? undefined : setTimeout(this.ring, ms);
-      this.#wake = () => {
+      this.#wake = (): void => {
         this.#wake = undefined;
         clearTimeout(timer);
         resolve();

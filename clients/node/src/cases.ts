@@ -82,8 +82,8 @@ interface Fields {
 }
 
 function encode({ json, output }: Fields): Uint8Array {
+  if (!output) return wrap(CASE_FIELD, json, JSON_FIELD);
   const input = wrap(JSON_FIELD, json);
-  if (!output) return wrap(CASE_FIELD, input);
   return wrap(
     CASE_FIELD,
     Buffer.concat([input, TestCase.encode(TestCase.create({ output })).finish()]),

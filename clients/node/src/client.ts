@@ -1,5 +1,5 @@
 import { type Case, encodeCase, type GeneratedCase } from "./cases.js";
-import { GridjudgeError, ProtocolError } from "./errors.js";
+import { ProtocolError, SetupError } from "./errors.js";
 import { exchange } from "./exchange.js";
 import { Feed, type Source } from "./feed.js";
 import { generate } from "./generate.js";
@@ -294,5 +294,5 @@ function checkWhole(bits: number, options: Record<string, number | bigint | unde
 }
 
 function closed(): Error {
-  return new GridjudgeError("the client is closed");
+  return new SetupError("the client is closed");
 }

@@ -17,7 +17,7 @@ export class CaseError extends GridjudgeError {
   }
 }
 
-/** The address, the token or the TLS settings cannot be used. */
+/** The address, the token or the TLS settings cannot be used, or the client is closed. */
 export class SetupError extends GridjudgeError {
   override name = "SetupError";
 }

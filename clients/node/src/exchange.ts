@@ -11,6 +11,15 @@ import { chunks, type Encoded, type Unfit } from "./wire.js";
 /** The summary only confirms what has come, so it is not worth a long wait. */
 const CLOSING_MS = 5000;
 
+/** What one response says. */
+export interface Read<Reply> {
+  /** The worker has accepted the opening. */
+  accepted?: boolean;
+  replies: Reply[];
+  /** The summary's count. */
+  total: number | undefined;
+}
+
 /** What differs between `Evaluate` and `Grade`. */
 export interface Plan<Reply extends { index: number }, Outcome> {
   method: Method;
@@ -18,7 +27,7 @@ export interface Plan<Reply extends { index: number }, Outcome> {
   opening: Uint8Array[];
   /** Fields for each request that has items. */
   flags: Uint8Array;
-  read(response: Buffer): { accepted?: boolean; replies: Reply[]; total: number | undefined };
+  read(response: Buffer): Read<Reply>;
   outcome(reply: Reply, index: number): Outcome;
   unfit(item: Unfit, index: number): Outcome;
 }

@@ -32,9 +32,10 @@ export function needsCare(value: unknown): boolean {
 /** JSON in which a BigInt is an integer, and a typed array is an array. */
 export function stringify(value: unknown): string {
   if (typeof value === "bigint") return String(value);
+  if (["undefined", "function", "symbol"].includes(typeof value)) return "null";
   if (!needsCare(value)) {
     try {
-      return (JSON.stringify(value) as string | undefined) ?? "null";
+      return JSON.stringify(value);
     } catch (error) {
       if (!String(error).includes("BigInt")) throw error;
     }

@@ -1,7 +1,7 @@
 // The messages of the two calls that stream both ways.
 
 import { CaseError } from "./errors.js";
-import type { Plan } from "./exchange.js";
+import type { Plan, Read } from "./exchange.js";
 import type { Feed } from "./feed.js";
 import type { CaseResult } from "./generated/gridjudge/v1/case.js";
 import * as pb from "./generated/gridjudge/v1/grade.js";
@@ -20,7 +20,7 @@ export function evaluation(strict: boolean): Plan<CaseResult, Result> {
     method: "Evaluate",
     opening: [],
     flags: EvaluateRequest.encode({ cases: [], strict }).finish(),
-    read(response) {
+    read(response): Read<CaseResult> {
       const { results, summary } = decode(EvaluateResponse, response);
       return { replies: results, total: summary?.cases };
     },
@@ -47,7 +47,7 @@ export class Grading implements Plan<pb.Report, Report> {
     this.testCount = (isKey ? tests.testIds : tests).length;
   }
 
-  read(response: Buffer): ReturnType<Plan<pb.Report, Report>["read"]> {
+  read(response: Buffer): Read<pb.Report> {
     const { testSet, answerKey, reports, summary } = decode(pb.GradeResponse, response);
     if (testSet) this.#digest = testSet.digest;
     const key = answerKey && unwrap(KEY_FIELD, response);

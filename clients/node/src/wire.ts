@@ -56,20 +56,26 @@ function join(run: Uint8Array[], flags: Uint8Array): Uint8Array {
 }
 
 /**
- * A message whose one field, `number` (below 16), is a string or an encoded message. It draws on
- * Node's buffer pool, where the generated encoders allocate several times for each small case.
+ * A message whose one field, `number`, is a string or an encoded message. With `inner`, the content
+ * is that field of that field. Both are below 16. The generated encoders would copy a case twice more.
  */
-export function wrap(number: number, content: Uint8Array | string): Uint8Array {
+export function wrap(number: number, content: Uint8Array | string, inner?: number): Uint8Array {
   const length = Buffer.byteLength(content);
-  const head = [(number << 3) | WireType.LengthDelimited];
-  let rest = length;
-  for (; rest > 0x7f; rest >>>= 7) head.push((rest & 0x7f) | 0x80);
-  head.push(rest);
+  const innerHead = inner === undefined ? [] : headOf(inner, length);
+  const head = headOf(number, innerHead.length + length);
+  head.push(...innerHead);
   const message = Buffer.allocUnsafe(head.length + length);
-  message.set(head);
+  for (let at = 0; at < head.length; at++) message[at] = head[at];
   if (typeof content === "string") message.write(content, head.length);
   else message.set(content, head.length);
   return message;
+}
+
+function headOf(number: number, length: number): number[] {
+  const head = [(number << 3) | WireType.LengthDelimited];
+  for (; length > 0x7f; length >>>= 7) head.push((length & 0x7f) | 0x80);
+  head.push(length);
+  return head;
 }
 
 /** The bytes of the field `number`, with any inner fields that this release does not know. */

@@ -186,7 +186,7 @@ test("the process can exit after an early stop, without close()", async () => {
     const judge = new Client("${worker.address}");
     async function* stuck() { yield ${JSON.stringify(ball(5))}; await new Promise(() => {}); }
     for await (const result of judge.evaluate(stuck())) { console.log(result.answer); break; }
-    for await (const test of judge.generate("apps", { count: 100000 })) break;`);
+    for await (const test of judge.generate("frame", { count: 300, families: ["maximum"] })) break;`);
   assert.equal(stdout, "5n\n");
 });
 

@@ -12,6 +12,9 @@ export const BINARY = process.env.BINARY;
 export const run = promisify(execFile);
 export const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
+const cleanUps = [];
+process.on("exit", () => cleanUps.forEach((cleanUp) => cleanUp()));
+
 /** A ball case whose answer is `count`. */
 export const ball = (count, more) => ({
   n: 1,
@@ -30,7 +33,7 @@ export async function all(source) {
 
 export function folder() {
   const path = mkdtempSync(join(tmpdir(), "gridjudge-"));
-  process.on("exit", () => rmSync(path, { recursive: true }));
+  cleanUps.push(() => rmSync(path, { recursive: true }));
   return path;
 }
 
@@ -46,7 +49,7 @@ export async function freePort() {
 export async function startServer(port, command, args, env) {
   const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: "ignore" });
   const exited = once(child, "exit");
-  process.on("exit", () => child.kill("SIGKILL"));
+  cleanUps.push(() => child.kill("SIGKILL"));
   for (;;) {
     if (child.exitCode !== null) throw new Error(`${command} ended with ${child.exitCode}`);
     const socket = connect(port, "127.0.0.1");

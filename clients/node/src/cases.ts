@@ -23,7 +23,7 @@ export interface CaseObject {
   queries?: Rows;
   build_frame?: Rows;
   /** The setter's answer. If it is wrong, the case is an error. */
-  expected?: Rows | Integer | string;
+  expected?: Rows | Integer | string | Uint8Array;
   /** Text, bytes, what `solution()` returned, or a `Failure`. It gets a verdict. */
   output?: unknown;
   group?: string | Integer;
@@ -109,7 +109,7 @@ function fromObject(given: unknown): Fields {
     .filter(([key, value]) => key !== "output" && value !== undefined)
     .map(([key, value]): Member => [
       key,
-      stringify(value instanceof Buffer ? textOf(value) : value),
+      stringify(value instanceof Uint8Array ? textOf(value) : value),
     ]);
   return {
     json: objectOf(members),

@@ -54,6 +54,12 @@ test("BigInts and typed arrays are integers", async () => {
   assert.deepEqual((await judge.solve({ ...apps, board: [Uint8Array.of(1, 0)] })).answer, [[0, 1]]);
 });
 
+test("`expected` may be the bytes of an .ans file", async () => {
+  const expected = new TextEncoder().encode("2\n");
+  assert.equal((await judge.solve(ball(2, { expected }))).answer, 2n);
+  await assert.rejects(judge.solve(ball(3, { expected })), { code: "wrong_expected" });
+});
+
 test("an unsafe Number is never right", async () => {
   assert.deepEqual(await verdicts(huge, [1e18, 10n ** 18n, "1000000000000000000"]), [
     "malformed_output",

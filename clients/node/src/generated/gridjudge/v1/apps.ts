@@ -9,22 +9,22 @@ export const protobufPackage = "gridjudge.v1";
 export const protobufFileName = "gridjudge/v1/apps.proto";
 
 export const Arrow = {
-  UNSPECIFIED: "ARROW_UNSPECIFIED",
-  RIGHT: "ARROW_RIGHT",
-  DOWN: "ARROW_DOWN",
-  LEFT: "ARROW_LEFT",
-  UP: "ARROW_UP",
+  ARROW_UNSPECIFIED: "ARROW_UNSPECIFIED",
+  ARROW_RIGHT: "ARROW_RIGHT",
+  ARROW_DOWN: "ARROW_DOWN",
+  ARROW_LEFT: "ARROW_LEFT",
+  ARROW_UP: "ARROW_UP",
   UNRECOGNIZED: "UNRECOGNIZED",
 } as const;
 
 export type Arrow = typeof Arrow[keyof typeof Arrow];
 
 export namespace Arrow {
-  export type UNSPECIFIED = typeof Arrow.UNSPECIFIED;
-  export type RIGHT = typeof Arrow.RIGHT;
-  export type DOWN = typeof Arrow.DOWN;
-  export type LEFT = typeof Arrow.LEFT;
-  export type UP = typeof Arrow.UP;
+  export type ARROW_UNSPECIFIED = typeof Arrow.ARROW_UNSPECIFIED;
+  export type ARROW_RIGHT = typeof Arrow.ARROW_RIGHT;
+  export type ARROW_DOWN = typeof Arrow.ARROW_DOWN;
+  export type ARROW_LEFT = typeof Arrow.ARROW_LEFT;
+  export type ARROW_UP = typeof Arrow.ARROW_UP;
   export type UNRECOGNIZED = typeof Arrow.UNRECOGNIZED;
 }
 
@@ -32,19 +32,19 @@ export function arrowFromJSON(object: any): Arrow {
   switch (object) {
     case 0:
     case "ARROW_UNSPECIFIED":
-      return Arrow.UNSPECIFIED;
+      return Arrow.ARROW_UNSPECIFIED;
     case 1:
     case "ARROW_RIGHT":
-      return Arrow.RIGHT;
+      return Arrow.ARROW_RIGHT;
     case 2:
     case "ARROW_DOWN":
-      return Arrow.DOWN;
+      return Arrow.ARROW_DOWN;
     case 3:
     case "ARROW_LEFT":
-      return Arrow.LEFT;
+      return Arrow.ARROW_LEFT;
     case 4:
     case "ARROW_UP":
-      return Arrow.UP;
+      return Arrow.ARROW_UP;
     case -1:
     case "UNRECOGNIZED":
     default:
@@ -54,15 +54,15 @@ export function arrowFromJSON(object: any): Arrow {
 
 export function arrowToNumber(object: Arrow): number {
   switch (object) {
-    case Arrow.UNSPECIFIED:
+    case Arrow.ARROW_UNSPECIFIED:
       return 0;
-    case Arrow.RIGHT:
+    case Arrow.ARROW_RIGHT:
       return 1;
-    case Arrow.DOWN:
+    case Arrow.ARROW_DOWN:
       return 2;
-    case Arrow.LEFT:
+    case Arrow.ARROW_LEFT:
       return 3;
-    case Arrow.UP:
+    case Arrow.ARROW_UP:
       return 4;
     case Arrow.UNRECOGNIZED:
     default:
@@ -374,7 +374,7 @@ export const AppsTrace: MessageFns<AppsTrace> = {
 };
 
 function createBaseAppsStep(): AppsStep {
-  return { command: 0, appId: 0, arrow: Arrow.UNSPECIFIED, moves: [] };
+  return { command: 0, appId: 0, arrow: Arrow.ARROW_UNSPECIFIED, moves: [] };
 }
 
 export const AppsStep: MessageFns<AppsStep> = {
@@ -385,7 +385,7 @@ export const AppsStep: MessageFns<AppsStep> = {
     if (message.appId !== 0) {
       writer.uint32(16).uint32(message.appId);
     }
-    if (message.arrow !== Arrow.UNSPECIFIED) {
+    if (message.arrow !== Arrow.ARROW_UNSPECIFIED) {
       writer.uint32(24).int32(arrowToNumber(message.arrow));
     }
     for (const v of message.moves) {
@@ -458,7 +458,7 @@ export const AppsStep: MessageFns<AppsStep> = {
     const message = createBaseAppsStep();
     message.command = object.command ?? 0;
     message.appId = object.appId ?? 0;
-    message.arrow = object.arrow ?? Arrow.UNSPECIFIED;
+    message.arrow = object.arrow ?? Arrow.ARROW_UNSPECIFIED;
     message.moves = object.moves?.map((e) => AppMove.fromPartial(e)) || [];
     return message;
   },

@@ -9,20 +9,20 @@ export const protobufPackage = "gridjudge.v1";
 export const protobufFileName = "gridjudge/v1/ball.proto";
 
 export const Direction = {
-  LEFT: "DIRECTION_LEFT",
-  RIGHT: "DIRECTION_RIGHT",
-  UP: "DIRECTION_UP",
-  DOWN: "DIRECTION_DOWN",
+  DIRECTION_LEFT: "DIRECTION_LEFT",
+  DIRECTION_RIGHT: "DIRECTION_RIGHT",
+  DIRECTION_UP: "DIRECTION_UP",
+  DIRECTION_DOWN: "DIRECTION_DOWN",
   UNRECOGNIZED: "UNRECOGNIZED",
 } as const;
 
 export type Direction = typeof Direction[keyof typeof Direction];
 
 export namespace Direction {
-  export type LEFT = typeof Direction.LEFT;
-  export type RIGHT = typeof Direction.RIGHT;
-  export type UP = typeof Direction.UP;
-  export type DOWN = typeof Direction.DOWN;
+  export type DIRECTION_LEFT = typeof Direction.DIRECTION_LEFT;
+  export type DIRECTION_RIGHT = typeof Direction.DIRECTION_RIGHT;
+  export type DIRECTION_UP = typeof Direction.DIRECTION_UP;
+  export type DIRECTION_DOWN = typeof Direction.DIRECTION_DOWN;
   export type UNRECOGNIZED = typeof Direction.UNRECOGNIZED;
 }
 
@@ -30,16 +30,16 @@ export function directionFromJSON(object: any): Direction {
   switch (object) {
     case 0:
     case "DIRECTION_LEFT":
-      return Direction.LEFT;
+      return Direction.DIRECTION_LEFT;
     case 1:
     case "DIRECTION_RIGHT":
-      return Direction.RIGHT;
+      return Direction.DIRECTION_RIGHT;
     case 2:
     case "DIRECTION_UP":
-      return Direction.UP;
+      return Direction.DIRECTION_UP;
     case 3:
     case "DIRECTION_DOWN":
-      return Direction.DOWN;
+      return Direction.DIRECTION_DOWN;
     case -1:
     case "UNRECOGNIZED":
     default:
@@ -49,13 +49,13 @@ export function directionFromJSON(object: any): Direction {
 
 export function directionToNumber(object: Direction): number {
   switch (object) {
-    case Direction.LEFT:
+    case Direction.DIRECTION_LEFT:
       return 0;
-    case Direction.RIGHT:
+    case Direction.DIRECTION_RIGHT:
       return 1;
-    case Direction.UP:
+    case Direction.DIRECTION_UP:
       return 2;
-    case Direction.DOWN:
+    case Direction.DIRECTION_DOWN:
       return 3;
     case Direction.UNRECOGNIZED:
     default:
@@ -317,7 +317,7 @@ export const BallTrace: MessageFns<BallTrace> = {
 };
 
 function createBaseBallStep(): BallStep {
-  return { query: 0, direction: Direction.LEFT, distance: 0, starts: undefined };
+  return { query: 0, direction: Direction.DIRECTION_LEFT, distance: 0, starts: undefined };
 }
 
 export const BallStep: MessageFns<BallStep> = {
@@ -325,7 +325,7 @@ export const BallStep: MessageFns<BallStep> = {
     if (message.query !== 0) {
       writer.uint32(8).uint32(message.query);
     }
-    if (message.direction !== Direction.LEFT) {
+    if (message.direction !== Direction.DIRECTION_LEFT) {
       writer.uint32(16).int32(directionToNumber(message.direction));
     }
     if (message.distance !== 0) {
@@ -400,7 +400,7 @@ export const BallStep: MessageFns<BallStep> = {
   fromPartial<I extends Exact<DeepPartial<BallStep>, I>>(object: I): BallStep {
     const message = createBaseBallStep();
     message.query = object.query ?? 0;
-    message.direction = object.direction ?? Direction.LEFT;
+    message.direction = object.direction ?? Direction.DIRECTION_LEFT;
     message.distance = object.distance ?? 0;
     message.starts = (object.starts !== undefined && object.starts !== null)
       ? Rectangle.fromPartial(object.starts)

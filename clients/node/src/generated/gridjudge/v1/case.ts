@@ -12,20 +12,20 @@ export const protobufPackage = "gridjudge.v1";
 export const protobufFileName = "gridjudge/v1/case.proto";
 
 export const Problem = {
-  UNSPECIFIED: "PROBLEM_UNSPECIFIED",
-  APPS: "PROBLEM_APPS",
-  BALL: "PROBLEM_BALL",
-  FRAME: "PROBLEM_FRAME",
+  PROBLEM_UNSPECIFIED: "PROBLEM_UNSPECIFIED",
+  PROBLEM_APPS: "PROBLEM_APPS",
+  PROBLEM_BALL: "PROBLEM_BALL",
+  PROBLEM_FRAME: "PROBLEM_FRAME",
   UNRECOGNIZED: "UNRECOGNIZED",
 } as const;
 
 export type Problem = typeof Problem[keyof typeof Problem];
 
 export namespace Problem {
-  export type UNSPECIFIED = typeof Problem.UNSPECIFIED;
-  export type APPS = typeof Problem.APPS;
-  export type BALL = typeof Problem.BALL;
-  export type FRAME = typeof Problem.FRAME;
+  export type PROBLEM_UNSPECIFIED = typeof Problem.PROBLEM_UNSPECIFIED;
+  export type PROBLEM_APPS = typeof Problem.PROBLEM_APPS;
+  export type PROBLEM_BALL = typeof Problem.PROBLEM_BALL;
+  export type PROBLEM_FRAME = typeof Problem.PROBLEM_FRAME;
   export type UNRECOGNIZED = typeof Problem.UNRECOGNIZED;
 }
 
@@ -33,16 +33,16 @@ export function problemFromJSON(object: any): Problem {
   switch (object) {
     case 0:
     case "PROBLEM_UNSPECIFIED":
-      return Problem.UNSPECIFIED;
+      return Problem.PROBLEM_UNSPECIFIED;
     case 1:
     case "PROBLEM_APPS":
-      return Problem.APPS;
+      return Problem.PROBLEM_APPS;
     case 2:
     case "PROBLEM_BALL":
-      return Problem.BALL;
+      return Problem.PROBLEM_BALL;
     case 3:
     case "PROBLEM_FRAME":
-      return Problem.FRAME;
+      return Problem.PROBLEM_FRAME;
     case -1:
     case "UNRECOGNIZED":
     default:
@@ -52,13 +52,13 @@ export function problemFromJSON(object: any): Problem {
 
 export function problemToNumber(object: Problem): number {
   switch (object) {
-    case Problem.UNSPECIFIED:
+    case Problem.PROBLEM_UNSPECIFIED:
       return 0;
-    case Problem.APPS:
+    case Problem.PROBLEM_APPS:
       return 1;
-    case Problem.BALL:
+    case Problem.PROBLEM_BALL:
       return 2;
-    case Problem.FRAME:
+    case Problem.PROBLEM_FRAME:
       return 3;
     case Problem.UNRECOGNIZED:
     default:
@@ -67,22 +67,22 @@ export function problemToNumber(object: Problem): number {
 }
 
 export const ErrorCode = {
-  UNSPECIFIED: "ERROR_CODE_UNSPECIFIED",
-  INVALID_INPUT: "ERROR_CODE_INVALID_INPUT",
-  LIMIT_EXCEEDED: "ERROR_CODE_LIMIT_EXCEEDED",
-  WRONG_EXPECTED: "ERROR_CODE_WRONG_EXPECTED",
-  INTERNAL: "ERROR_CODE_INTERNAL",
+  ERROR_CODE_UNSPECIFIED: "ERROR_CODE_UNSPECIFIED",
+  ERROR_CODE_INVALID_INPUT: "ERROR_CODE_INVALID_INPUT",
+  ERROR_CODE_LIMIT_EXCEEDED: "ERROR_CODE_LIMIT_EXCEEDED",
+  ERROR_CODE_WRONG_EXPECTED: "ERROR_CODE_WRONG_EXPECTED",
+  ERROR_CODE_INTERNAL: "ERROR_CODE_INTERNAL",
   UNRECOGNIZED: "UNRECOGNIZED",
 } as const;
 
 export type ErrorCode = typeof ErrorCode[keyof typeof ErrorCode];
 
 export namespace ErrorCode {
-  export type UNSPECIFIED = typeof ErrorCode.UNSPECIFIED;
-  export type INVALID_INPUT = typeof ErrorCode.INVALID_INPUT;
-  export type LIMIT_EXCEEDED = typeof ErrorCode.LIMIT_EXCEEDED;
-  export type WRONG_EXPECTED = typeof ErrorCode.WRONG_EXPECTED;
-  export type INTERNAL = typeof ErrorCode.INTERNAL;
+  export type ERROR_CODE_UNSPECIFIED = typeof ErrorCode.ERROR_CODE_UNSPECIFIED;
+  export type ERROR_CODE_INVALID_INPUT = typeof ErrorCode.ERROR_CODE_INVALID_INPUT;
+  export type ERROR_CODE_LIMIT_EXCEEDED = typeof ErrorCode.ERROR_CODE_LIMIT_EXCEEDED;
+  export type ERROR_CODE_WRONG_EXPECTED = typeof ErrorCode.ERROR_CODE_WRONG_EXPECTED;
+  export type ERROR_CODE_INTERNAL = typeof ErrorCode.ERROR_CODE_INTERNAL;
   export type UNRECOGNIZED = typeof ErrorCode.UNRECOGNIZED;
 }
 
@@ -90,19 +90,19 @@ export function errorCodeFromJSON(object: any): ErrorCode {
   switch (object) {
     case 0:
     case "ERROR_CODE_UNSPECIFIED":
-      return ErrorCode.UNSPECIFIED;
+      return ErrorCode.ERROR_CODE_UNSPECIFIED;
     case 1:
     case "ERROR_CODE_INVALID_INPUT":
-      return ErrorCode.INVALID_INPUT;
+      return ErrorCode.ERROR_CODE_INVALID_INPUT;
     case 2:
     case "ERROR_CODE_LIMIT_EXCEEDED":
-      return ErrorCode.LIMIT_EXCEEDED;
+      return ErrorCode.ERROR_CODE_LIMIT_EXCEEDED;
     case 3:
     case "ERROR_CODE_WRONG_EXPECTED":
-      return ErrorCode.WRONG_EXPECTED;
+      return ErrorCode.ERROR_CODE_WRONG_EXPECTED;
     case 4:
     case "ERROR_CODE_INTERNAL":
-      return ErrorCode.INTERNAL;
+      return ErrorCode.ERROR_CODE_INTERNAL;
     case -1:
     case "UNRECOGNIZED":
     default:
@@ -112,15 +112,15 @@ export function errorCodeFromJSON(object: any): ErrorCode {
 
 export function errorCodeToNumber(object: ErrorCode): number {
   switch (object) {
-    case ErrorCode.UNSPECIFIED:
+    case ErrorCode.ERROR_CODE_UNSPECIFIED:
       return 0;
-    case ErrorCode.INVALID_INPUT:
+    case ErrorCode.ERROR_CODE_INVALID_INPUT:
       return 1;
-    case ErrorCode.LIMIT_EXCEEDED:
+    case ErrorCode.ERROR_CODE_LIMIT_EXCEEDED:
       return 2;
-    case ErrorCode.WRONG_EXPECTED:
+    case ErrorCode.ERROR_CODE_WRONG_EXPECTED:
       return 3;
-    case ErrorCode.INTERNAL:
+    case ErrorCode.ERROR_CODE_INTERNAL:
       return 4;
     case ErrorCode.UNRECOGNIZED:
     default:
@@ -129,24 +129,24 @@ export function errorCodeToNumber(object: ErrorCode): number {
 }
 
 export const Verdict = {
-  UNSPECIFIED: "VERDICT_UNSPECIFIED",
-  ACCEPTED: "VERDICT_ACCEPTED",
-  WRONG_ANSWER: "VERDICT_WRONG_ANSWER",
-  MALFORMED_OUTPUT: "VERDICT_MALFORMED_OUTPUT",
-  MISSING_OUTPUT: "VERDICT_MISSING_OUTPUT",
-  FAILED_RUN: "VERDICT_FAILED_RUN",
+  VERDICT_UNSPECIFIED: "VERDICT_UNSPECIFIED",
+  VERDICT_ACCEPTED: "VERDICT_ACCEPTED",
+  VERDICT_WRONG_ANSWER: "VERDICT_WRONG_ANSWER",
+  VERDICT_MALFORMED_OUTPUT: "VERDICT_MALFORMED_OUTPUT",
+  VERDICT_MISSING_OUTPUT: "VERDICT_MISSING_OUTPUT",
+  VERDICT_FAILED_RUN: "VERDICT_FAILED_RUN",
   UNRECOGNIZED: "UNRECOGNIZED",
 } as const;
 
 export type Verdict = typeof Verdict[keyof typeof Verdict];
 
 export namespace Verdict {
-  export type UNSPECIFIED = typeof Verdict.UNSPECIFIED;
-  export type ACCEPTED = typeof Verdict.ACCEPTED;
-  export type WRONG_ANSWER = typeof Verdict.WRONG_ANSWER;
-  export type MALFORMED_OUTPUT = typeof Verdict.MALFORMED_OUTPUT;
-  export type MISSING_OUTPUT = typeof Verdict.MISSING_OUTPUT;
-  export type FAILED_RUN = typeof Verdict.FAILED_RUN;
+  export type VERDICT_UNSPECIFIED = typeof Verdict.VERDICT_UNSPECIFIED;
+  export type VERDICT_ACCEPTED = typeof Verdict.VERDICT_ACCEPTED;
+  export type VERDICT_WRONG_ANSWER = typeof Verdict.VERDICT_WRONG_ANSWER;
+  export type VERDICT_MALFORMED_OUTPUT = typeof Verdict.VERDICT_MALFORMED_OUTPUT;
+  export type VERDICT_MISSING_OUTPUT = typeof Verdict.VERDICT_MISSING_OUTPUT;
+  export type VERDICT_FAILED_RUN = typeof Verdict.VERDICT_FAILED_RUN;
   export type UNRECOGNIZED = typeof Verdict.UNRECOGNIZED;
 }
 
@@ -154,22 +154,22 @@ export function verdictFromJSON(object: any): Verdict {
   switch (object) {
     case 0:
     case "VERDICT_UNSPECIFIED":
-      return Verdict.UNSPECIFIED;
+      return Verdict.VERDICT_UNSPECIFIED;
     case 1:
     case "VERDICT_ACCEPTED":
-      return Verdict.ACCEPTED;
+      return Verdict.VERDICT_ACCEPTED;
     case 2:
     case "VERDICT_WRONG_ANSWER":
-      return Verdict.WRONG_ANSWER;
+      return Verdict.VERDICT_WRONG_ANSWER;
     case 3:
     case "VERDICT_MALFORMED_OUTPUT":
-      return Verdict.MALFORMED_OUTPUT;
+      return Verdict.VERDICT_MALFORMED_OUTPUT;
     case 4:
     case "VERDICT_MISSING_OUTPUT":
-      return Verdict.MISSING_OUTPUT;
+      return Verdict.VERDICT_MISSING_OUTPUT;
     case 5:
     case "VERDICT_FAILED_RUN":
-      return Verdict.FAILED_RUN;
+      return Verdict.VERDICT_FAILED_RUN;
     case -1:
     case "UNRECOGNIZED":
     default:
@@ -179,17 +179,17 @@ export function verdictFromJSON(object: any): Verdict {
 
 export function verdictToNumber(object: Verdict): number {
   switch (object) {
-    case Verdict.UNSPECIFIED:
+    case Verdict.VERDICT_UNSPECIFIED:
       return 0;
-    case Verdict.ACCEPTED:
+    case Verdict.VERDICT_ACCEPTED:
       return 1;
-    case Verdict.WRONG_ANSWER:
+    case Verdict.VERDICT_WRONG_ANSWER:
       return 2;
-    case Verdict.MALFORMED_OUTPUT:
+    case Verdict.VERDICT_MALFORMED_OUTPUT:
       return 3;
-    case Verdict.MISSING_OUTPUT:
+    case Verdict.VERDICT_MISSING_OUTPUT:
       return 4;
-    case Verdict.FAILED_RUN:
+    case Verdict.VERDICT_FAILED_RUN:
       return 5;
     case Verdict.UNRECOGNIZED:
     default:
@@ -520,7 +520,7 @@ function createBaseCaseResult(): CaseResult {
     error: undefined,
     judgement: undefined,
     index: 0,
-    problem: Problem.UNSPECIFIED,
+    problem: Problem.PROBLEM_UNSPECIFIED,
     ignoredKeys: [],
   };
 }
@@ -542,7 +542,7 @@ export const CaseResult: MessageFns<CaseResult> = {
     if (message.index !== 0) {
       writer.uint32(40).uint64(message.index);
     }
-    if (message.problem !== Problem.UNSPECIFIED) {
+    if (message.problem !== Problem.PROBLEM_UNSPECIFIED) {
       writer.uint32(48).int32(problemToNumber(message.problem));
     }
     for (const v of message.ignoredKeys) {
@@ -648,7 +648,7 @@ export const CaseResult: MessageFns<CaseResult> = {
       ? Judgement.fromPartial(object.judgement)
       : undefined;
     message.index = object.index ?? 0;
-    message.problem = object.problem ?? Problem.UNSPECIFIED;
+    message.problem = object.problem ?? Problem.PROBLEM_UNSPECIFIED;
     message.ignoredKeys = object.ignoredKeys?.map((e) => e) || [];
     return message;
   },
@@ -748,7 +748,7 @@ export const Answer: MessageFns<Answer> = {
 };
 
 function createBaseCaseError(): CaseError {
-  return { message: "", code: ErrorCode.UNSPECIFIED };
+  return { message: "", code: ErrorCode.ERROR_CODE_UNSPECIFIED };
 }
 
 export const CaseError: MessageFns<CaseError> = {
@@ -756,7 +756,7 @@ export const CaseError: MessageFns<CaseError> = {
     if (message.message !== "") {
       writer.uint32(10).string(message.message);
     }
-    if (message.code !== ErrorCode.UNSPECIFIED) {
+    if (message.code !== ErrorCode.ERROR_CODE_UNSPECIFIED) {
       writer.uint32(16).int32(errorCodeToNumber(message.code));
     }
     return writer;
@@ -809,18 +809,18 @@ export const CaseError: MessageFns<CaseError> = {
   fromPartial<I extends Exact<DeepPartial<CaseError>, I>>(object: I): CaseError {
     const message = createBaseCaseError();
     message.message = object.message ?? "";
-    message.code = object.code ?? ErrorCode.UNSPECIFIED;
+    message.code = object.code ?? ErrorCode.ERROR_CODE_UNSPECIFIED;
     return message;
   },
 };
 
 function createBaseJudgement(): Judgement {
-  return { verdict: Verdict.UNSPECIFIED, detail: "" };
+  return { verdict: Verdict.VERDICT_UNSPECIFIED, detail: "" };
 }
 
 export const Judgement: MessageFns<Judgement> = {
   encode(message: Judgement, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
-    if (message.verdict !== Verdict.UNSPECIFIED) {
+    if (message.verdict !== Verdict.VERDICT_UNSPECIFIED) {
       writer.uint32(8).int32(verdictToNumber(message.verdict));
     }
     if (message.detail !== "") {
@@ -875,7 +875,7 @@ export const Judgement: MessageFns<Judgement> = {
   },
   fromPartial<I extends Exact<DeepPartial<Judgement>, I>>(object: I): Judgement {
     const message = createBaseJudgement();
-    message.verdict = object.verdict ?? Verdict.UNSPECIFIED;
+    message.verdict = object.verdict ?? Verdict.VERDICT_UNSPECIFIED;
     message.detail = object.detail ?? "";
     return message;
   },

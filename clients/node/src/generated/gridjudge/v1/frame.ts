@@ -9,16 +9,16 @@ export const protobufPackage = "gridjudge.v1";
 export const protobufFileName = "gridjudge/v1/frame.proto";
 
 export const PieceKind = {
-  PILLAR: "PIECE_KIND_PILLAR",
-  BEAM: "PIECE_KIND_BEAM",
+  PIECE_KIND_PILLAR: "PIECE_KIND_PILLAR",
+  PIECE_KIND_BEAM: "PIECE_KIND_BEAM",
   UNRECOGNIZED: "UNRECOGNIZED",
 } as const;
 
 export type PieceKind = typeof PieceKind[keyof typeof PieceKind];
 
 export namespace PieceKind {
-  export type PILLAR = typeof PieceKind.PILLAR;
-  export type BEAM = typeof PieceKind.BEAM;
+  export type PIECE_KIND_PILLAR = typeof PieceKind.PIECE_KIND_PILLAR;
+  export type PIECE_KIND_BEAM = typeof PieceKind.PIECE_KIND_BEAM;
   export type UNRECOGNIZED = typeof PieceKind.UNRECOGNIZED;
 }
 
@@ -26,10 +26,10 @@ export function pieceKindFromJSON(object: any): PieceKind {
   switch (object) {
     case 0:
     case "PIECE_KIND_PILLAR":
-      return PieceKind.PILLAR;
+      return PieceKind.PIECE_KIND_PILLAR;
     case 1:
     case "PIECE_KIND_BEAM":
-      return PieceKind.BEAM;
+      return PieceKind.PIECE_KIND_BEAM;
     case -1:
     case "UNRECOGNIZED":
     default:
@@ -39,9 +39,9 @@ export function pieceKindFromJSON(object: any): PieceKind {
 
 export function pieceKindToNumber(object: PieceKind): number {
   switch (object) {
-    case PieceKind.PILLAR:
+    case PieceKind.PIECE_KIND_PILLAR:
       return 0;
-    case PieceKind.BEAM:
+    case PieceKind.PIECE_KIND_BEAM:
       return 1;
     case PieceKind.UNRECOGNIZED:
     default:
@@ -50,16 +50,16 @@ export function pieceKindToNumber(object: PieceKind): number {
 }
 
 export const FrameAction = {
-  REMOVE: "FRAME_ACTION_REMOVE",
-  INSTALL: "FRAME_ACTION_INSTALL",
+  FRAME_ACTION_REMOVE: "FRAME_ACTION_REMOVE",
+  FRAME_ACTION_INSTALL: "FRAME_ACTION_INSTALL",
   UNRECOGNIZED: "UNRECOGNIZED",
 } as const;
 
 export type FrameAction = typeof FrameAction[keyof typeof FrameAction];
 
 export namespace FrameAction {
-  export type REMOVE = typeof FrameAction.REMOVE;
-  export type INSTALL = typeof FrameAction.INSTALL;
+  export type FRAME_ACTION_REMOVE = typeof FrameAction.FRAME_ACTION_REMOVE;
+  export type FRAME_ACTION_INSTALL = typeof FrameAction.FRAME_ACTION_INSTALL;
   export type UNRECOGNIZED = typeof FrameAction.UNRECOGNIZED;
 }
 
@@ -67,10 +67,10 @@ export function frameActionFromJSON(object: any): FrameAction {
   switch (object) {
     case 0:
     case "FRAME_ACTION_REMOVE":
-      return FrameAction.REMOVE;
+      return FrameAction.FRAME_ACTION_REMOVE;
     case 1:
     case "FRAME_ACTION_INSTALL":
-      return FrameAction.INSTALL;
+      return FrameAction.FRAME_ACTION_INSTALL;
     case -1:
     case "UNRECOGNIZED":
     default:
@@ -80,9 +80,9 @@ export function frameActionFromJSON(object: any): FrameAction {
 
 export function frameActionToNumber(object: FrameAction): number {
   switch (object) {
-    case FrameAction.REMOVE:
+    case FrameAction.FRAME_ACTION_REMOVE:
       return 0;
-    case FrameAction.INSTALL:
+    case FrameAction.FRAME_ACTION_INSTALL:
       return 1;
     case FrameAction.UNRECOGNIZED:
     default:
@@ -91,20 +91,20 @@ export function frameActionToNumber(object: FrameAction): number {
 }
 
 export const FrameEffect = {
-  UNSPECIFIED: "FRAME_EFFECT_UNSPECIFIED",
-  APPLIED: "FRAME_EFFECT_APPLIED",
-  IGNORED: "FRAME_EFFECT_IGNORED",
-  REDUNDANT: "FRAME_EFFECT_REDUNDANT",
+  FRAME_EFFECT_UNSPECIFIED: "FRAME_EFFECT_UNSPECIFIED",
+  FRAME_EFFECT_APPLIED: "FRAME_EFFECT_APPLIED",
+  FRAME_EFFECT_IGNORED: "FRAME_EFFECT_IGNORED",
+  FRAME_EFFECT_REDUNDANT: "FRAME_EFFECT_REDUNDANT",
   UNRECOGNIZED: "UNRECOGNIZED",
 } as const;
 
 export type FrameEffect = typeof FrameEffect[keyof typeof FrameEffect];
 
 export namespace FrameEffect {
-  export type UNSPECIFIED = typeof FrameEffect.UNSPECIFIED;
-  export type APPLIED = typeof FrameEffect.APPLIED;
-  export type IGNORED = typeof FrameEffect.IGNORED;
-  export type REDUNDANT = typeof FrameEffect.REDUNDANT;
+  export type FRAME_EFFECT_UNSPECIFIED = typeof FrameEffect.FRAME_EFFECT_UNSPECIFIED;
+  export type FRAME_EFFECT_APPLIED = typeof FrameEffect.FRAME_EFFECT_APPLIED;
+  export type FRAME_EFFECT_IGNORED = typeof FrameEffect.FRAME_EFFECT_IGNORED;
+  export type FRAME_EFFECT_REDUNDANT = typeof FrameEffect.FRAME_EFFECT_REDUNDANT;
   export type UNRECOGNIZED = typeof FrameEffect.UNRECOGNIZED;
 }
 
@@ -112,16 +112,16 @@ export function frameEffectFromJSON(object: any): FrameEffect {
   switch (object) {
     case 0:
     case "FRAME_EFFECT_UNSPECIFIED":
-      return FrameEffect.UNSPECIFIED;
+      return FrameEffect.FRAME_EFFECT_UNSPECIFIED;
     case 1:
     case "FRAME_EFFECT_APPLIED":
-      return FrameEffect.APPLIED;
+      return FrameEffect.FRAME_EFFECT_APPLIED;
     case 2:
     case "FRAME_EFFECT_IGNORED":
-      return FrameEffect.IGNORED;
+      return FrameEffect.FRAME_EFFECT_IGNORED;
     case 3:
     case "FRAME_EFFECT_REDUNDANT":
-      return FrameEffect.REDUNDANT;
+      return FrameEffect.FRAME_EFFECT_REDUNDANT;
     case -1:
     case "UNRECOGNIZED":
     default:
@@ -131,13 +131,13 @@ export function frameEffectFromJSON(object: any): FrameEffect {
 
 export function frameEffectToNumber(object: FrameEffect): number {
   switch (object) {
-    case FrameEffect.UNSPECIFIED:
+    case FrameEffect.FRAME_EFFECT_UNSPECIFIED:
       return 0;
-    case FrameEffect.APPLIED:
+    case FrameEffect.FRAME_EFFECT_APPLIED:
       return 1;
-    case FrameEffect.IGNORED:
+    case FrameEffect.FRAME_EFFECT_IGNORED:
       return 2;
-    case FrameEffect.REDUNDANT:
+    case FrameEffect.FRAME_EFFECT_REDUNDANT:
       return 3;
     case FrameEffect.UNRECOGNIZED:
     default:
@@ -531,8 +531,8 @@ function createBaseFrameStep(): FrameStep {
   return {
     operation: 0,
     piece: undefined,
-    action: FrameAction.REMOVE,
-    effect: FrameEffect.UNSPECIFIED,
+    action: FrameAction.FRAME_ACTION_REMOVE,
+    effect: FrameEffect.FRAME_EFFECT_UNSPECIFIED,
     unsupported: [],
   };
 }
@@ -545,10 +545,10 @@ export const FrameStep: MessageFns<FrameStep> = {
     if (message.piece !== undefined) {
       Piece.encode(message.piece, writer.uint32(18).fork()).join();
     }
-    if (message.action !== FrameAction.REMOVE) {
+    if (message.action !== FrameAction.FRAME_ACTION_REMOVE) {
       writer.uint32(24).int32(frameActionToNumber(message.action));
     }
-    if (message.effect !== FrameEffect.UNSPECIFIED) {
+    if (message.effect !== FrameEffect.FRAME_EFFECT_UNSPECIFIED) {
       writer.uint32(32).int32(frameEffectToNumber(message.effect));
     }
     for (const v of message.unsupported) {
@@ -629,15 +629,15 @@ export const FrameStep: MessageFns<FrameStep> = {
     const message = createBaseFrameStep();
     message.operation = object.operation ?? 0;
     message.piece = (object.piece !== undefined && object.piece !== null) ? Piece.fromPartial(object.piece) : undefined;
-    message.action = object.action ?? FrameAction.REMOVE;
-    message.effect = object.effect ?? FrameEffect.UNSPECIFIED;
+    message.action = object.action ?? FrameAction.FRAME_ACTION_REMOVE;
+    message.effect = object.effect ?? FrameEffect.FRAME_EFFECT_UNSPECIFIED;
     message.unsupported = object.unsupported?.map((e) => Piece.fromPartial(e)) || [];
     return message;
   },
 };
 
 function createBasePiece(): Piece {
-  return { x: 0, y: 0, kind: PieceKind.PILLAR };
+  return { x: 0, y: 0, kind: PieceKind.PIECE_KIND_PILLAR };
 }
 
 export const Piece: MessageFns<Piece> = {
@@ -648,7 +648,7 @@ export const Piece: MessageFns<Piece> = {
     if (message.y !== 0) {
       writer.uint32(16).uint32(message.y);
     }
-    if (message.kind !== PieceKind.PILLAR) {
+    if (message.kind !== PieceKind.PIECE_KIND_PILLAR) {
       writer.uint32(24).int32(pieceKindToNumber(message.kind));
     }
     return writer;
@@ -710,7 +710,7 @@ export const Piece: MessageFns<Piece> = {
     const message = createBasePiece();
     message.x = object.x ?? 0;
     message.y = object.y ?? 0;
-    message.kind = object.kind ?? PieceKind.PILLAR;
+    message.kind = object.kind ?? PieceKind.PIECE_KIND_PILLAR;
     return message;
   },
 };

@@ -29,12 +29,19 @@ export interface GenerateSummary {
 }
 
 function createBaseGenerateRequest(): GenerateRequest {
-  return { problem: Problem.UNSPECIFIED, seed: undefined, count: undefined, families: [], skip: 0, fingerprint: "" };
+  return {
+    problem: Problem.PROBLEM_UNSPECIFIED,
+    seed: undefined,
+    count: undefined,
+    families: [],
+    skip: 0,
+    fingerprint: "",
+  };
 }
 
 export const GenerateRequest: MessageFns<GenerateRequest> = {
   encode(message: GenerateRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
-    if (message.problem !== Problem.UNSPECIFIED) {
+    if (message.problem !== Problem.PROBLEM_UNSPECIFIED) {
       writer.uint32(8).int32(problemToNumber(message.problem));
     }
     if (message.seed !== undefined) {
@@ -133,7 +140,7 @@ export const GenerateRequest: MessageFns<GenerateRequest> = {
   },
   fromPartial<I extends Exact<DeepPartial<GenerateRequest>, I>>(object: I): GenerateRequest {
     const message = createBaseGenerateRequest();
-    message.problem = object.problem ?? Problem.UNSPECIFIED;
+    message.problem = object.problem ?? Problem.PROBLEM_UNSPECIFIED;
     message.seed = object.seed ?? undefined;
     message.count = object.count ?? undefined;
     message.families = object.families?.map((e) => e) || [];

@@ -407,7 +407,14 @@ export const AnswerKey: MessageFns<AnswerKey> = {
 };
 
 function createBaseKeyedTest(): KeyedTest {
-  return { id: "", group: "", points: 0, problem: Problem.UNSPECIFIED, answer: "", inputDigest: new Uint8Array(0) };
+  return {
+    id: "",
+    group: "",
+    points: 0,
+    problem: Problem.PROBLEM_UNSPECIFIED,
+    answer: "",
+    inputDigest: new Uint8Array(0),
+  };
 }
 
 export const KeyedTest: MessageFns<KeyedTest> = {
@@ -421,7 +428,7 @@ export const KeyedTest: MessageFns<KeyedTest> = {
     if (message.points !== 0) {
       writer.uint32(24).uint32(message.points);
     }
-    if (message.problem !== Problem.UNSPECIFIED) {
+    if (message.problem !== Problem.PROBLEM_UNSPECIFIED) {
       writer.uint32(32).int32(problemToNumber(message.problem));
     }
     if (message.answer !== "") {
@@ -514,7 +521,7 @@ export const KeyedTest: MessageFns<KeyedTest> = {
     message.id = object.id ?? "";
     message.group = object.group ?? "";
     message.points = object.points ?? 0;
-    message.problem = object.problem ?? Problem.UNSPECIFIED;
+    message.problem = object.problem ?? Problem.PROBLEM_UNSPECIFIED;
     message.answer = object.answer ?? "";
     message.inputDigest = object.inputDigest ?? new Uint8Array(0);
     return message;
@@ -1323,7 +1330,7 @@ export const GroupScore: MessageFns<GroupScore> = {
 };
 
 function createBaseTestVerdict(): TestVerdict {
-  return { testId: "", verdict: Verdict.UNSPECIFIED, detail: "" };
+  return { testId: "", verdict: Verdict.VERDICT_UNSPECIFIED, detail: "" };
 }
 
 export const TestVerdict: MessageFns<TestVerdict> = {
@@ -1331,7 +1338,7 @@ export const TestVerdict: MessageFns<TestVerdict> = {
     if (message.testId !== "") {
       writer.uint32(10).string(message.testId);
     }
-    if (message.verdict !== Verdict.UNSPECIFIED) {
+    if (message.verdict !== Verdict.VERDICT_UNSPECIFIED) {
       writer.uint32(16).int32(verdictToNumber(message.verdict));
     }
     if (message.detail !== "") {
@@ -1395,7 +1402,7 @@ export const TestVerdict: MessageFns<TestVerdict> = {
   fromPartial<I extends Exact<DeepPartial<TestVerdict>, I>>(object: I): TestVerdict {
     const message = createBaseTestVerdict();
     message.testId = object.testId ?? "";
-    message.verdict = object.verdict ?? Verdict.UNSPECIFIED;
+    message.verdict = object.verdict ?? Verdict.VERDICT_UNSPECIFIED;
     message.detail = object.detail ?? "";
     return message;
   },

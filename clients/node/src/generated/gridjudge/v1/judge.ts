@@ -1003,12 +1003,12 @@ export const DescribeResponse: MessageFns<DescribeResponse> = {
 };
 
 function createBaseProblemInfo(): ProblemInfo {
-  return { problem: Problem.UNSPECIFIED, name: "", number: 0, bounds: [] };
+  return { problem: Problem.PROBLEM_UNSPECIFIED, name: "", number: 0, bounds: [] };
 }
 
 export const ProblemInfo: MessageFns<ProblemInfo> = {
   encode(message: ProblemInfo, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
-    if (message.problem !== Problem.UNSPECIFIED) {
+    if (message.problem !== Problem.PROBLEM_UNSPECIFIED) {
       writer.uint32(8).int32(problemToNumber(message.problem));
     }
     if (message.name !== "") {
@@ -1085,7 +1085,7 @@ export const ProblemInfo: MessageFns<ProblemInfo> = {
   },
   fromPartial<I extends Exact<DeepPartial<ProblemInfo>, I>>(object: I): ProblemInfo {
     const message = createBaseProblemInfo();
-    message.problem = object.problem ?? Problem.UNSPECIFIED;
+    message.problem = object.problem ?? Problem.PROBLEM_UNSPECIFIED;
     message.name = object.name ?? "";
     message.number = object.number ?? 0;
     message.bounds = object.bounds?.map((e) => Bounds.fromPartial(e)) || [];

@@ -25,6 +25,7 @@ mod problem;
 mod registry;
 mod rng;
 pub(crate) mod scan;
+mod shrink;
 mod suite;
 mod table;
 pub(crate) mod text_form;
@@ -37,6 +38,7 @@ pub(crate) use problem::{AnswerWriter, Problem};
 pub use problem::{Family, Spec, TableSpec, Values};
 pub use registry::{Answer, Input, Kind};
 pub(crate) use registry::{Registered, Unchecked, for_any, with_problems};
+pub use shrink::shrink;
 pub use suite::{
     DEFAULT_GENERATED, DEFAULT_SEED, GenerateError, GeneratedCase, MAX_GENERATED, generate,
 };

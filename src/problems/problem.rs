@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::bounds::{Bounds, InputError, Strictness};
 use super::parameters::Parameters;
 use super::rng::Rng;
+use super::table::Table;
 
 /// One problem.
 pub trait Problem {
@@ -140,6 +141,21 @@ pub struct Values {
     pub(super) spec: &'static Spec,
     pub(crate) parameters: Parameters,
 }
+
+impl Values {
+    /// The number of their steps, which are the rows of the last table.
+    pub fn steps(&self) -> usize {
+        self.parameters.tables.last().map_or(0, Table::height)
+    }
+}
+
+impl PartialEq for Values {
+    fn eq(&self, other: &Self) -> bool {
+        self.spec.name == other.spec.name && self.parameters == other.parameters
+    }
+}
+
+impl Eq for Values {}
 
 /// Some consecutive steps of a case.
 #[derive(Debug, Clone, PartialEq, Eq)]

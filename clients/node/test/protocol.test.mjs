@@ -14,6 +14,11 @@ import { all, ball, inRepository } from "./support.mjs";
 const schema = loadSync("gridjudge/v1/judge.proto", { includeDirs: [inRepository("proto")] });
 const result = (index, { json }) => ({ index, answer: { json: `"${JSON.parse(json).m}"` } });
 
+function endWith(call, response) {
+  call.write(response);
+  call.end();
+}
+
 /** Evaluates three cases. `respond` gets each call and the cases of its first request. */
 async function answers(t, respond, options) {
   const server = new grpc.Server();
@@ -32,7 +37,7 @@ async function answers(t, respond, options) {
 }
 
 test("OK with results missing is resumed, and progress renews the retries", async (t) => {
-  const oneAtATime = (call, [first]) => call.end({ results: [result(0, first)] });
+  const oneAtATime = (call, [first]) => endWith(call, { results: [result(0, first)] });
   assert.deepEqual(await answers(t, oneAtATime), [1n, 2n, 3n]);
 });
 
@@ -53,7 +58,7 @@ test("a response that breaks a promise is never a result", async (t) => {
     () => ({ results: [{ index: 0 }] }),
   ]) {
     await assert.rejects(
-      answers(t, (call, [first]) => call.end(response(first))),
+      answers(t, (call, [first]) => endWith(call, response(first))),
       { name: "ProtocolError" },
     );
   }

@@ -18,6 +18,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `cli` | The `gridjudge` commands |
+//! | `running` | Builds and runs solutions, for the commands alone |
 //! | [`server`] | The gRPC service, admission, access, metrics and shutdown |
 //! | [`client`] | Spreads a batch over streams, and re-sends what a lost worker left unanswered |
 //! | [`transport`] | HTTP/2 tuning and the bearer token, shared by those two |
@@ -38,6 +39,8 @@ pub mod grading;
 pub mod limits;
 mod pipeline;
 pub mod problems;
+#[cfg(unix)]
+mod running;
 pub mod server;
 pub mod transport;
 pub mod wire;

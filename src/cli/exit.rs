@@ -5,9 +5,9 @@ use std::io;
 pub(super) const HELP: &str = "\
 Exit status:
   0  finished
-  1  eval finished, and some output was not accepted; or a worker is not serving
+  1  eval or test finished, and some output was not accepted; or a worker is not serving
   2  did not finish
-  3  finished, but some case or submission was invalid
+  3  finished, but some case or submission was invalid, or the file to test does not build
 check has the statuses that each judge expects.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

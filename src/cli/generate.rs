@@ -36,7 +36,7 @@ pub(super) struct Args {
     out_dir: Option<PathBuf>,
 }
 
-fn problem(name: &str) -> Result<Kind, String> {
+pub(super) fn problem(name: &str) -> Result<Kind, String> {
     Kind::find(name).ok_or_else(|| {
         format!("expected one of {}", Kind::ALL.map(|kind| kind.spec().name).join(", "))
     })

@@ -9,6 +9,8 @@ mod ending;
 mod eval;
 mod exit;
 mod explain;
+#[cfg(unix)]
+mod failing_case;
 mod feed;
 mod file_names;
 mod generate;
@@ -18,9 +20,13 @@ mod in_order;
 mod leftovers;
 mod outputs;
 mod records;
+#[cfg(unix)]
+mod runs;
 mod serve;
 mod signal;
 mod sink;
+#[cfg(unix)]
+mod test;
 mod text_cases;
 
 use std::io::Write;
@@ -46,6 +52,10 @@ enum Command {
     Eval(eval::Args),
     /// Score submissions against a test set
     Grade(grade::Args),
+    /// Run your own solution file, with no sandbox, and show its smallest failing case
+    #[cfg(unix)]
+    #[command(after_help = test::HELP)]
+    Test(test::Args),
     /// Be the checker of another judge, such as DMOJ, CMS, DOMjudge or Kattis
     #[command(subcommand, after_help = check::HELP)]
     Check(check::Protocol),
@@ -68,6 +78,8 @@ pub fn main() -> ExitCode {
         Command::Serve(args) => run(move || serve::run(args)),
         Command::Eval(args) => run(move || eval::run(args)),
         Command::Grade(args) => run(move || grade::run(args)),
+        #[cfg(unix)]
+        Command::Test(args) => run(move || test::run(&args)),
         Command::Check(protocol) => check::run(&protocol),
         Command::Explain(args) => run(move || explain::run(&args)),
         Command::Generate(args) => run(move || generate::run(&args)),
@@ -78,6 +90,8 @@ pub fn main() -> ExitCode {
 /// Runs a command whose exit statuses are ours to choose, and cleans up after it.
 fn run(command: impl FnOnce() -> anyhow::Result<Exit> + Send + 'static) -> ExitCode {
     let outcome = ending::wait_for(command);
+    #[cfg(unix)]
+    crate::running::stop_all();
     leftovers::sweep();
     let exit = outcome.unwrap_or_else(|error| {
         if error.is::<exit::StdoutClosed>() {

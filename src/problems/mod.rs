@@ -26,6 +26,8 @@ mod registry;
 mod rng;
 pub(crate) mod scan;
 mod shrink;
+#[cfg(unix)]
+mod stress;
 mod suite;
 mod table;
 pub(crate) mod text_form;
@@ -39,6 +41,8 @@ pub use problem::{Family, Spec, TableSpec, Values};
 pub use registry::{Answer, Input, Kind};
 pub(crate) use registry::{Registered, Unchecked, for_any, with_problems};
 pub use shrink::shrink;
+#[cfg(unix)]
+pub(crate) use stress::small_cases;
 pub use suite::{
     DEFAULT_GENERATED, DEFAULT_SEED, GenerateError, GeneratedCase, MAX_GENERATED, generate,
 };

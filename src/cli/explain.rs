@@ -15,15 +15,13 @@ use super::outputs;
 use super::records;
 use super::sink::Sink;
 use super::text_cases::MAX_CASE_BYTES;
-use crate::drawing::{Canvas, draw};
-use crate::grading::{Case, CaseError, check_expected};
+use crate::drawing::{Canvas, default_steps, draw};
+use crate::grading::{Case, CaseError, Solved, check_expected};
 use crate::limits::MAX_PAGE_SIZE;
 use crate::problems::Strictness;
 use crate::wire::pb;
 use crate::wire::protobuf::case;
 use crate::words::quoted;
-
-const DEFAULT_STEPS: usize = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -32,10 +30,12 @@ pub(super) struct Args {
     /// The case's id, or its line number if it has none [default: the first case]
     #[arg(long)]
     id: Option<String>,
-    /// Steps A up to but not including B, from 0 and at most 500; also A.., ..B and A [default: 0..20]
+    /// Steps A up to but not including B, from 0 and at most 500; also A.., ..B and A [default: 20 steps,
+    /// from 0, or for a wrong frame output from an operation on a piece that differs]
     #[arg(long, value_name = "A..B", value_parser = steps)]
     steps: Option<Range<usize>>,
-    /// Compare the answer with the output in this file, not with the case's own
+    /// Compare the answer with the output in this file, not with the case's own. For X.out, an
+    /// X.failure beside it is used if there is one
     #[arg(long, value_name = "FILE")]
     actual: Option<PathBuf>,
     /// Also write the drawing to this file as a picture
@@ -58,8 +58,8 @@ fn steps(text: &str) -> Result<Range<usize>, &'static str> {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let (origin, found) = find(&args.file, args.id.as_deref())?;
-    let actual = args
-        .actual
+    let actual_path = args.actual.as_deref().map(outputs::prefer_failure);
+    let actual = actual_path
         .as_ref()
         .map(|path| outputs::read(path).with_context(|| format!("cannot read {}", path.display())));
     let (actual, message) = (actual.transpose()?, found.map(|case| case.encode_to_vec()));
@@ -78,13 +78,13 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
                 (Origin::Record(place, _), "") => &place.to_string(),
                 (_, id) => id,
             };
-            let canvas = draw(name, &solved, args.steps.clone().unwrap_or(0..DEFAULT_STEPS));
+            let canvas = draw(name, &solved, args.steps.clone().unwrap_or_else(|| chosen(&solved)));
             let checked = expected.take().map_or(Ok(()), |own| check_expected(solved.answer, &own));
             Ok((canvas, checked))
         },
     );
     let checked = match drawn {
-        Ok((canvas, checked)) => show(&canvas?, args).map(|()| checked)?,
+        Ok((canvas, checked)) => show(&canvas?, args, actual_path.as_ref()).map(|()| checked)?,
         Err(error) => Err(error),
     };
     let Err(error) = checked else { return Ok(Exit::Finished) };
@@ -92,9 +92,22 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     Ok(Exit::Invalid)
 }
 
-fn show(canvas: &Canvas, args: &Args) -> Result<()> {
+/// The default steps, with a word on why if they are not the first.
+fn chosen(solved: &Solved<'_, '_>) -> Range<usize> {
+    let steps = default_steps(solved);
+    if steps.start > 0 {
+        tell(&format!(
+            "Step {} is the last operation on a piece that differs; --steps 0.. starts at the first.",
+            steps.start
+        ));
+    }
+    steps
+}
+
+fn show(canvas: &Canvas, args: &Args, actual_path: Option<&PathBuf>) -> Result<()> {
     if let Some(path) = &args.svg {
-        let mut sink = Sink::open(Some(path), [&args.file].into_iter().chain(&args.actual))?;
+        let inputs = [&args.file].into_iter().chain(&args.actual).chain(actual_path);
+        let mut sink = Sink::open(Some(path), inputs)?;
         sink.write(canvas.to_svg().as_bytes())?;
         sink.finish()?;
     }

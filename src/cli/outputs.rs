@@ -2,13 +2,24 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 
 use super::records::has_ending;
 use crate::grading::Output;
 use crate::limits::MAX_OUTPUT_BYTES;
+
+/// The file that tells how a run ended: a `.failure` beside an `.out`, or else `path` itself.
+pub(super) fn prefer_failure(path: &Path) -> PathBuf {
+    let failure = path.with_extension("failure");
+    // One that is there but cannot be read must be an error, so links are not followed.
+    if has_ending(path, "out") && failure.symlink_metadata().is_ok() {
+        failure
+    } else {
+        path.into()
+    }
+}
 
 /// What a program printed, or for a `.failure` file the sandbox's word.
 pub(super) fn read(path: &Path) -> io::Result<Output<'static>> {

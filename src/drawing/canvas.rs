@@ -72,6 +72,10 @@ impl Canvas {
         canvas
     }
 
+    pub(super) fn has(&self, sign: char) -> bool {
+        self.lines.iter().flatten().any(|&(c, _)| c == sign)
+    }
+
     /// Adds a line at the bottom.
     pub(super) fn line(&mut self, text: &str, ink: Ink) {
         self.lines.push(Line::new());

@@ -15,6 +15,9 @@ use crate::grading::{Output, Solved, Verdict, read_claim};
 use crate::problems::{Problem, Registered, for_any};
 use crate::words::{clip, counted};
 
+/// How many steps are drawn for someone who names none.
+const DEFAULT_STEPS: usize = 20;
+
 /// How one problem is drawn.
 trait Draw: Problem {
     /// Some steps, of which the first has the number `first`.
@@ -22,6 +25,11 @@ trait Draw: Problem {
 
     /// The answer, and the output too if it can be drawn. Both have their differences marked.
     fn ending(answer: &Self::Answer, claim: Option<&Self::Claim>) -> (Canvas, Option<Canvas>);
+
+    /// The step at which to start looking for the cause of a wrong output.
+    fn first_suspect(_: &Self::Input<'_>, _: &Self::Claim) -> usize {
+        0
+    }
 }
 
 /// The steps asked for start after the case's last.
@@ -30,6 +38,15 @@ trait Draw: Problem {
 pub struct NoSuchStep {
     total: usize,
     first: usize,
+}
+
+/// The steps to draw for someone who names none: the first, unless the output points at others.
+pub fn default_steps(solved: &Solved<'_, '_>) -> Range<usize> {
+    let (input, output) = (&solved.input, solved.case.output.as_ref());
+    let first = for_any!(input as Input<P>(input) => {
+        claim::<P>(output).map_or(0, |claim| P::first_suspect(input, &claim))
+    });
+    first..first + DEFAULT_STEPS
 }
 
 /// Draws `steps` of the case called `name`, and then its answer and its output.
@@ -74,17 +91,27 @@ fn draw_steps<P: Draw + Registered>(
 
 /// The answer, and beside it the output if there is one.
 fn draw_ending<P: Draw>(answer: &P::Answer, output: Option<&Output<'_>>) -> Canvas {
-    let printed = match output {
-        Some(Output::Printed(printed)) => Some(&**printed),
-        _ => None,
-    };
-    let claim = printed.and_then(|printed| read_claim::<P>(printed).ok()?);
-    let (right, given) = P::ending(answer, claim.as_ref());
+    let (right, given) = P::ending(answer, claim::<P>(output).as_ref());
+    let marked = given.as_ref().is_some_and(|given| given.has('!') || right.has('!'));
     let mut ending = Canvas::titled("Answer", right);
-    if let Some(output) = given.or_else(|| printed.map(excerpt)) {
+    if let Some(output) = given.or_else(|| printed(output).map(excerpt)) {
         ending.beside(Canvas::titled("Output", output));
     }
+    if marked {
+        ending.line("! the answer and the output differ here", Ink::Faint);
+    }
     ending
+}
+
+fn printed<'a>(output: Option<&'a Output<'_>>) -> Option<&'a [u8]> {
+    match output? {
+        Output::Printed(printed) => Some(printed),
+        _ => None,
+    }
+}
+
+fn claim<P: Problem>(output: Option<&Output<'_>>) -> Option<P::Claim> {
+    read_claim::<P>(printed(output)?).ok()?
 }
 
 /// The start of an output that cannot be drawn.

@@ -1,10 +1,15 @@
 //! `gridjudge explain`.
 
+use std::fs;
+
 use serde_json::json;
 
 use crate::support::arbitrary::{apps, ball, frame, samples};
+use crate::support::case::Case;
 use crate::support::command::{Folder, finish, gridjudge};
+use crate::support::oracle;
 use crate::support::rng::Rng;
+use crate::support::workloads::staircase;
 
 #[track_caller]
 fn assert_shows(drawing: &str, parts: &[&str]) {
@@ -40,16 +45,119 @@ fn steps_come_in_pages() {
 fn an_actual_output_is_set_beside_the_answer() {
     let folder = Folder::new();
     folder.write("case.jsonl", r#"{"board": [[1,0],[0,2]], "commands": [[1,1]], "output": 5}"#);
-    folder.write("run.out", "1 0\r\n0 2\r\n").write("run.failure", "time_limit\n");
+    folder.write("run.out", "1 0\r\n0 2\r\n");
     let drawing = folder.gridjudge("explain case.jsonl --actual run.out").out;
     assert_shows(
         &drawing,
         &["Answer    Output\n .! 1!     1! .!\n", "wrong_answer: 2 cells differ"],
     );
-    assert_shows(
-        &folder.gridjudge("explain case.jsonl --actual run.failure").out,
-        &["failed_run: time_limit"],
-    );
+    assert_shows(&drawing, &["! the answer and the output differ here"]);
+    folder.write("right.out", "0 1\n0 2\n");
+    assert!(!folder.gridjudge("explain case.jsonl --actual right.out").out.contains('!'));
+}
+
+#[test]
+fn a_failure_beside_the_output_counts_instead() {
+    let folder = Folder::new();
+    folder.write("case.jsonl", r#"{"board": [[1,0]], "commands": [[1,1]]}"#);
+    folder.write("a.1.out", "0 1").write("a.1.failure", "time_limit\n").write("b.failure", "crash");
+    let explain = |rest| folder.gridjudge(&format!("explain case.jsonl --actual {rest}"));
+    assert_shows(&explain("a.1.out").out, &["failed_run: time_limit"]);
+    assert_shows(&explain("a.1.failure").out, &["failed_run: time_limit"]);
+    assert_shows(&explain("b.out").out, &["failed_run: crash"]);
+    explain("c.out").assert_failed("cannot read c.out");
+    explain("b.out --svg b.failure").assert_failed("b.failure");
+    assert_eq!(folder.read("b.failure"), "crash");
+}
+
+#[test]
+fn a_wrapping_app_leaves_whole_and_comes_in_round_by_round() {
+    let case = json!({"board": [[0,1,2,2], [3,0,2,2]], "commands": [[1,1]]});
+    let rounds = "Step 0: push app 1 right
+ 2~│ 2~ .  1* .     Round 1 of 2
+ 2~│ 2~ 3* .  .     apps 1, 3: pushed one cell
+                    app 2: out at the right, in at the left
+
+   │ 2~ 2~ 1  .     Round 2 of 2
+   │ 2~ 2~ 3* .     app 2: one cell further in
+                    app 3: pushed one cell
+";
+    assert_shows(&gridjudge("explain -", case.to_string()).out, &[rounds, "(0, 2) -> (0, 0)"]);
+}
+
+/// The ids in each round's picture, row by row, with 0 for an empty cell.
+fn drawn_rounds(drawing: &str) -> Vec<Vec<Vec<i64>>> {
+    let cells = |line: &str| -> Vec<i64> {
+        let words = line.split([' ', '*', '~', '│']).filter(|word| !word.is_empty());
+        words.map_while(|word| word.replace('.', "0").parse().ok()).collect()
+    };
+    let rounds = drawing.split("\n\n").filter(|part| part.contains("Round "));
+    // A note that counts apps starts with a number too.
+    let counts = |line: &str| line.contains(" apps: ");
+    let row = |line: &str| {
+        let mut row = cells(line);
+        row.truncate(row.len() - usize::from(counts(line)));
+        row
+    };
+    rounds.map(|part| part.lines().map(row).filter(|row| !row.is_empty()).collect()).collect()
+}
+
+#[test]
+fn every_round_shows_whole_apps_and_the_last_is_the_answer() {
+    let mut seen = 0;
+    for case in samples(apps(2..=6, 1..=1), 150) {
+        let Case::Apps { board, commands } = &case else { unreachable!() };
+        let Some(&[id, arrow]) = commands.first() else { continue };
+        let drawing = gridjudge("explain -", case.line()).out;
+        let rounds = drawn_rounds(&drawing);
+        let Some(last) = rounds.last() else { continue };
+        assert_eq!(*last, oracle::push(board, id, arrow), "{drawing}");
+        let ids = |rows: &[Vec<i64>]| {
+            let mut ids = rows.concat();
+            ids.retain(|&id| id != 0);
+            ids.sort_unstable();
+            ids
+        };
+        assert!(rounds.iter().all(|round| ids(round) == ids(board)), "{drawing}");
+        seen += 1;
+    }
+    assert!(seen >= 10, "only {seen} pushes had rounds");
+}
+
+#[test]
+fn a_long_page_draws_only_so_many_rounds_and_says_how_to_see_the_others() {
+    let case = staircase(16, 500).line();
+    let page = gridjudge("explain - --steps 0..", &case).out;
+    assert!((1..=100).contains(&page.matches("Round ").count()) && page.len() < 1 << 20);
+    let (start, _) = page.rsplit_once(" draws its ").unwrap();
+    let step = start.rsplit(' ').next().unwrap();
+    let alone = gridjudge(&format!("explain - --steps {step}"), &case).out;
+    assert!(alone.contains("Round 2 of") && !alone.contains("draws its"));
+}
+
+#[test]
+fn frame_starts_where_a_piece_that_differs_was_settled() {
+    let operations: Vec<_> = (0..50).map(|x| [x, 0, 0, 1]).chain([[7, 0, 0, 0]]).collect();
+    let first_step = |without: &[i32], options: &str| {
+        let pieces = (0..50).filter(|x| !without.contains(x)).map(|x| [x, 0, 0]);
+        let case = json!({"n": 60, "build_frame": operations, "output": Vec::from_iter(pieces)});
+        let drawing = gridjudge(&format!("explain -{options}"), case.to_string()).out;
+        drawing.lines().find(|line| line.starts_with("Step ")).unwrap().to_owned()
+    };
+    assert_eq!(first_step(&[7], ""), "Step 0: install pillar (0, 0)");
+    assert_eq!(first_step(&[7, 30, 45], ""), "Step 30: install pillar (30, 0)");
+    assert_eq!(first_step(&[], ""), "Step 50: remove pillar (7, 0)");
+    assert_eq!(first_step(&[], " --steps 2.."), "Step 2: install pillar (2, 0)");
+}
+
+#[test]
+fn the_readmes_picture_is_what_its_command_draws() {
+    let [readme, picture] =
+        ["README.md", "docs/explain.svg"].map(|path| fs::read_to_string(path).unwrap());
+    let (before, _) = readme.split_once("](docs/explain.svg)").unwrap();
+    let command = before.lines().rev().find_map(|line| line.strip_prefix("gridjudge ")).unwrap();
+    let drawn = gridjudge(&format!("{command} --svg -"), "").out;
+    assert!(drawn == picture, "run {command} --svg docs/explain.svg");
 }
 
 #[test]

@@ -8,8 +8,8 @@ use wall::Extent;
 
 use super::Draw;
 use super::canvas::{Canvas, Ink};
-use crate::problems::Table;
 use crate::problems::frame::{Action, Effect, Frame, Input, Piece, PieceKind, Step, Trace};
+use crate::problems::{Problem, Table};
 
 /// Rows listed around the first that is out of order.
 const ROWS_LISTED: usize = 12;
@@ -21,6 +21,16 @@ impl Draw for Frame {
 
     fn ending(answer: &Vec<Piece>, claim: Option<&Table>) -> (Canvas, Option<Canvas>) {
         ending(answer, claim)
+    }
+
+    /// The last operation on a piece settles whether it is there, so this is the earliest of those
+    /// for the pieces that differ.
+    fn first_suspect(input: &Input<'_>, claim: &Table) -> usize {
+        let Some(given) = pieces(claim) else { return 0 };
+        let mut differing = &BTreeSet::from_iter(Self::solve(input)) ^ &BTreeSet::from_iter(given);
+        let backwards = input.operations().iter().enumerate().rev();
+        let settling = backwards.filter(|(_, operation)| differing.remove(&operation.piece()));
+        settling.map(|(index, _)| index).min().unwrap_or(0)
     }
 }
 
@@ -70,9 +80,7 @@ fn steps(n: u16, trace: &Trace) -> Canvas {
 
 /// The answer, and the output if it is a list of pieces; `!` marks what the other lacks.
 fn ending(answer: &[Piece], printed: Option<&Table>) -> (Canvas, Option<Canvas>) {
-    let given: Option<Vec<Piece>> = printed
-        .filter(|table| table.first_row_not(3).is_none())
-        .and_then(|table| table.rows().map(piece).collect());
+    let given = printed.and_then(pieces);
     let right: BTreeSet<Piece> = answer.iter().copied().collect();
     let shown: Option<BTreeSet<Piece>> =
         given.as_ref().map(|given| given.iter().copied().collect());
@@ -88,6 +96,11 @@ fn ending(answer: &[Piece], printed: Option<&Table>) -> (Canvas, Option<Canvas>)
         if own.is_empty() { Canvas::text("no pieces", Ink::Plain) } else { view.draw(own, &marks) }
     };
     (draw(&right, other), shown.as_ref().map(|shown| draw(shown, &right)))
+}
+
+/// An output as a list of pieces, if it is one.
+fn pieces(printed: &Table) -> Option<Vec<Piece>> {
+    printed.first_row_not(3).is_none().then(|| printed.rows().map(piece).collect())?
 }
 
 /// A printed row as a piece, if it could be on some wall.

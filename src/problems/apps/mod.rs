@@ -17,7 +17,7 @@ use std::ops::Range;
 pub(crate) use board::Arrow;
 pub use board::{App, Board};
 pub(crate) use input::{Input, Unchecked};
-pub(crate) use trace::{Move, Step, Trace};
+pub(crate) use trace::{Motion, Move, Placed, Round, Step, Trace};
 
 use super::bounds::{InputError, Strictness};
 use super::grammar;

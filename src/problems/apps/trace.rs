@@ -1,4 +1,4 @@
-//! Watches the solver to tell which apps each command moved.
+//! Watches the solver to tell which apps each command moved, and in which rounds.
 
 use std::ops::Range;
 
@@ -40,6 +40,73 @@ pub struct Move {
     pub to: App,
     /// Whether it left by one edge and re-entered by the other.
     pub wrapped: bool,
+}
+
+/// Every app after one round of a command, by ascending id. In a round, an app moves by one cell
+/// or stays.
+pub type Round = Vec<Placed>;
+
+/// One app after a round.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Placed {
+    /// Its id.
+    pub id: u8,
+    /// The length of its side.
+    pub size: usize,
+    /// The row and column of its top-left cell. An app that is re-entering is partly off the board.
+    pub corner: [isize; 2],
+    /// What it did in this round.
+    pub motion: Motion,
+}
+
+/// What an app did in one round.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Motion {
+    /// Nothing.
+    Stayed,
+    /// It moved on the board.
+    Pushed,
+    /// It left whole, and its front came in at the opposite edge.
+    Wrapped,
+    /// It wrapped in an earlier round, and came further in.
+    Entering,
+}
+
+impl Step {
+    /// The solver's rounds for this command, which started from `before`.
+    ///
+    /// The solver keeps a wrapping app's rear at the edge that it left. That rear pushes nothing,
+    /// and moves in every round anyway, so the app can be shown whole, as the statement has it.
+    pub fn rounds(&self, before: &Board) -> Vec<Round> {
+        let sides = [before.rows(), before.columns()].map(usize::cast_signed);
+        let (axis, forwards) = match self.arrow {
+            Arrow::Right => (1, 1),
+            Arrow::Down => (0, 1),
+            Arrow::Left => (1, -1),
+            Arrow::Up => (0, -1),
+        };
+        let place = |App { id, row, column, size }| {
+            let corner = [row, column].map(usize::cast_signed);
+            Placed { id, size, corner, motion: Motion::Stayed }
+        };
+        let (mut apps, mut rounds): (Round, _) =
+            (before.apps().into_iter().map(place).collect(), Vec::new());
+        push_all(before, [(self.id, self.arrow)].into_iter(), |moving| {
+            for Placed { size, corner, motion, .. } in &mut apps {
+                let [row, column] = [0, 1].map(|at| corner[at].rem_euclid(sides[at]) as usize);
+                let on_board = 0..=sides[axis] - size.cast_signed();
+                let (from, to) = (corner[axis], corner[axis] + forwards);
+                (*motion, corner[axis]) = match (on_board.contains(&from), on_board.contains(&to)) {
+                    _ if moving[row] >> column & 1 == 0 => (Motion::Stayed, from),
+                    (true, true) => (Motion::Pushed, to),
+                    (true, false) => (Motion::Wrapped, to - forwards * sides[axis]),
+                    (false, _) => (Motion::Entering, to),
+                };
+            }
+            rounds.push(apps.clone());
+        });
+        rounds
+    }
 }
 
 pub(super) fn page(input: &Input<'_>, steps: Range<usize>) -> Page<Trace> {

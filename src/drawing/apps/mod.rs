@@ -1,5 +1,10 @@
 //! Draws boards, and what each command did to them.
 
+mod board;
+mod rounds;
+
+use board::board;
+
 use super::Draw;
 use super::canvas::{Canvas, Ink};
 use crate::problems::Table;
@@ -7,6 +12,9 @@ use crate::problems::apps::{Apps, Arrow, Board, Input, Move, Step, Trace};
 
 /// Moves listed beside one board. The board marks them all.
 const MOVES_LISTED: usize = 16;
+/// Rounds drawn on one page. Any one command fits: an app of side `s` adds at most `s - 1` rounds
+/// to the first, which makes 65 for a largest board full of 2 x 2 apps.
+const ROUNDS_DRAWN: usize = 100;
 
 impl Draw for Apps {
     fn steps(_: &Input<'_>, trace: &Trace, _: usize) -> Canvas {
@@ -26,16 +34,43 @@ fn steps(trace: &Trace) -> Canvas {
         key.write(2, 0, "places are (row, column) of the top-left cell", Ink::Faint);
         canvas.beside(key);
     }
-    trace.steps.iter().for_each(|step| canvas.below(draw_step(step)));
+    let (mut before, mut rounds_left) = (&trace.before, ROUNDS_DRAWN);
+    for step in &trace.steps {
+        let Step { command, id, arrow, after, .. } = step;
+        let (rounds, mut notes) = (step.rounds(before), list(&step.moves));
+        let body = if (2..=rounds_left).contains(&rounds.len()) {
+            rounds_left -= rounds.len();
+            rounds::draw(&rounds, before, *arrow, notes)
+        } else {
+            if rounds.len() > 1 {
+                let hint = format!("--steps {command} draws its {} rounds", rounds.len());
+                notes.line(&hint, Ink::Faint);
+            }
+            let mut body = marked_board(step);
+            body.beside(notes);
+            body
+        };
+        let way = match arrow {
+            Arrow::Right => "right",
+            Arrow::Down => "down",
+            Arrow::Left => "left",
+            Arrow::Up => "up",
+        };
+        canvas.below(Canvas::titled(&format!("Step {command}: push app {id} {way}"), body));
+        before = after;
+    }
     canvas
 }
 
-fn draw_step(Step { command, id, arrow, moves, after }: &Step) -> Canvas {
-    let mark = |_, id| {
+/// The board after a step, with a sign on each app that moved.
+fn marked_board(Step { moves, after, .. }: &Step) -> Canvas {
+    board(&after.to_table(), |_, id| {
         let moved = moves.iter().find(|moved| i32::from(moved.to.id) == id)?;
         Some((if moved.wrapped { "~" } else { "*" }, Ink::Tile(moved.to.id)))
-    };
-    let mut body = board(&after.to_table(), mark);
+    })
+}
+
+fn list(moves: &[Move]) -> Canvas {
     let mut notes = Canvas::default();
     for Move { from, to, wrapped } in moves.iter().take(MOVES_LISTED) {
         let how = match (wrapped, from == to) {
@@ -49,14 +84,7 @@ fn draw_step(Step { command, id, arrow, moves, after }: &Step) -> Canvas {
     if moves.len() > MOVES_LISTED {
         notes.line(&format!("and {} more", moves.len() - MOVES_LISTED), Ink::Faint);
     }
-    body.beside(notes);
-    let way = match arrow {
-        Arrow::Right => "right",
-        Arrow::Down => "down",
-        Arrow::Left => "left",
-        Arrow::Up => "up",
-    };
-    Canvas::titled(&format!("Step {command}: push app {id} {way}"), body)
+    notes
 }
 
 /// The answer, and the output if it is a board of the same shape; `!` marks where they differ.
@@ -72,23 +100,4 @@ fn ending(answer: &Board, printed: Option<&Table>) -> (Canvas, Option<Canvas>) {
         (printed?.cells()[index] != answer.cells()[index]).then_some(("!", Ink::Bad))
     };
     (board(&answer, mark), printed.map(|printed| board(printed, mark)))
-}
-
-/// `mark` is given each cell's index and value, and may put a sign after it.
-fn board(table: &Table, mark: impl Fn(usize, i32) -> Option<(&'static str, Ink)>) -> Canvas {
-    let digits = table.cells().iter().map(|cell| cell.to_string().len()).max().unwrap_or(0).max(2);
-    let mut canvas = Canvas::default();
-    for (index, &cell) in table.cells().iter().enumerate() {
-        let (row, column) = (index / table.width(), index % table.width() * (digits + 1));
-        let (label, ink) = if cell == 0 {
-            (".".into(), Ink::Faint)
-        } else {
-            (cell.to_string(), Ink::Tile(cell as u8))
-        };
-        canvas.write(row, column, &format!("{label:>digits$} "), ink);
-        if let Some((sign, ink)) = mark(index, cell) {
-            canvas.write(row, column + digits, sign, ink);
-        }
-    }
-    canvas
 }

@@ -1,8 +1,8 @@
 //! The problems. Pure code, with no I/O.
 //!
-//! Each problem is a folder that owns its parameters, validation, solver, comparison, steps and
-//! generator. [`Kind`], [`Input`] and [`Answer`] stand for any of them. A solver takes a type that
-//! only validation can build, and cannot fail.
+//! Each problem is a folder that owns its parameters, validation, solver, comparison, steps,
+//! generator and smaller inputs. [`Kind`], [`Input`] and [`Answer`] stand for any of them. A solver
+//! takes a type that only validation can build, and cannot fail.
 //!
 //! ```
 //! use gridjudge::problems::{Answer, Strictness, ball};
@@ -18,6 +18,7 @@ pub mod frame;
 
 mod bounds;
 mod column;
+mod draft;
 mod grammar;
 mod list;
 mod parameters;

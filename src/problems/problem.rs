@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use super::bounds::{Bounds, InputError, Strictness};
+use super::draft::Draft;
 use super::parameters::Parameters;
 use super::rng::Rng;
 use super::table::Table;
@@ -23,6 +24,8 @@ pub trait Problem {
     type Claim;
     /// Some of the steps that lead to the answer.
     type Trace;
+    /// An input that proposes smaller ones.
+    type Draft: Draft;
 
     /// Views the statement's parameters, which are all there, as an input.
     fn view(parameters: &Parameters) -> Result<Self::Unchecked<'_>, InputError>;
@@ -66,6 +69,9 @@ pub trait Problem {
 
     /// Records those of `steps` that exist.
     fn trace(input: &Self::Input<'_>, steps: Range<usize>) -> Page<Self::Trace>;
+
+    /// Copies an input for the shrinker to edit.
+    fn draft(input: &Self::Input<'_>) -> Self::Draft;
 }
 
 /// Puts an answer into some form, such as JSON or plain text.

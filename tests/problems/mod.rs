@@ -2,5 +2,6 @@
 
 mod generated;
 mod mistakes;
+mod shrinking;
 mod solvers;
 mod validation;

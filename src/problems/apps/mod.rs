@@ -6,6 +6,7 @@ mod compare;
 mod generate;
 mod input;
 mod layout;
+mod shrink;
 mod solver;
 mod squares;
 mod torus;
@@ -56,6 +57,7 @@ impl Problem for Apps {
     type Answer = Board;
     type Claim = Table;
     type Trace = Trace;
+    type Draft = shrink::Draft;
 
     #[inline(always)]
     fn view(parameters: &Parameters) -> Result<Unchecked<'_>, InputError> {
@@ -101,5 +103,9 @@ impl Problem for Apps {
 
     fn trace(input: &Input<'_>, steps: Range<usize>) -> Page<Trace> {
         trace::page(input, steps)
+    }
+
+    fn draft(input: &Input<'_>) -> shrink::Draft {
+        shrink::Draft::new(input)
     }
 }

@@ -3,6 +3,7 @@
 mod generate;
 mod input;
 mod shortcuts;
+mod shrink;
 mod solver;
 mod starts;
 mod trace;
@@ -47,6 +48,7 @@ impl Problem for Ball {
     type Answer = u64;
     type Claim = i64;
     type Trace = Trace;
+    type Draft = shrink::Draft;
 
     #[inline(always)]
     fn view(parameters: &Parameters) -> Result<Unchecked<'_>, InputError> {
@@ -92,5 +94,9 @@ impl Problem for Ball {
 
     fn trace(input: &Input<'_>, steps: Range<usize>) -> Page<Trace> {
         trace::page(input, steps)
+    }
+
+    fn draft(input: &Input<'_>) -> shrink::Draft {
+        shrink::Draft::new(input)
     }
 }

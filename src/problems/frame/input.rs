@@ -8,7 +8,7 @@ use crate::problems::bounds::{Bounds, InputError, Rule, Strictness};
 use crate::problems::list::List;
 use crate::problems::parameters::Parameters;
 
-const N: Bounds = Bounds { name: "n", statement: (5, 100), worker: (1, 1_000) };
+pub(super) const N: Bounds = Bounds { name: "n", statement: (5, 100), worker: (1, 1_000) };
 const OPERATIONS: Bounds =
     Bounds { name: "the number of operations", statement: (1, 1_000), worker: (0, 100_000) };
 pub(super) const BOUNDS: [Bounds; 2] = [N, OPERATIONS];

@@ -4,6 +4,7 @@ mod compare;
 mod generate;
 mod input;
 mod piece;
+mod shrink;
 mod site;
 mod trace;
 mod wall;
@@ -53,6 +54,7 @@ impl Problem for Frame {
     type Answer = Vec<Piece>;
     type Claim = Table;
     type Trace = Trace;
+    type Draft = shrink::Draft;
 
     #[inline(always)]
     fn view(parameters: &Parameters) -> Result<Unchecked<'_>, InputError> {
@@ -111,5 +113,9 @@ impl Problem for Frame {
 
     fn trace(input: &Input, steps: Range<usize>) -> Page<Trace> {
         trace::page(input, steps)
+    }
+
+    fn draft(input: &Input) -> shrink::Draft {
+        shrink::Draft::new(input)
     }
 }

@@ -3,6 +3,7 @@
 //! A [`Workshop`] turns a file into a [`Solution`], whose [`Runner`]s try it on cases. Each runner
 //! keeps a harness warm, which gives every case fresh state.
 
+mod capacity;
 mod family;
 mod language;
 mod languages;

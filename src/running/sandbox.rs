@@ -11,7 +11,11 @@ use crate::limits::MIB;
 const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
 /// What the loader and Debian's Java need of `/etc`, by the start of the name.
 const SETTINGS: [&str; 3] = ["alternatives", "java", "ld.so."];
+const SCRATCH: [&str; 2] = ["/tmp", "/dev/shm"];
+/// The size of each.
 const SCRATCH_BYTES: usize = 64 * MIB;
+/// The memory that a sandbox's files can take.
+pub(super) const FILES_MIB: u64 = (SCRATCH.len() * SCRATCH_BYTES / MIB) as u64;
 /// It owns nothing.
 const USER: &str = "65534";
 
@@ -40,6 +44,8 @@ impl Sandbox {
                  install it (on Debian or Ubuntu: apt install bubblewrap), {WAY_OUT}"
             )
         })?;
+        // Bubblewrap hands on the files that the caller's shell has left open.
+        close_fds::set_fds_cloexec_threadsafe(3, &[]);
         let is_setting = |entry: &fs::DirEntry| {
             SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start))
         };
@@ -70,7 +76,7 @@ impl Sandbox {
         command.args(["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]);
         command.args(["--uid", USER, "--gid", USER, "--hostname", "sandbox"]);
         command.args(["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]);
-        for scratch in ["/tmp", "/dev/shm"] {
+        for scratch in SCRATCH {
             command.args(["--size", &SCRATCH_BYTES.to_string(), "--tmpfs", scratch]);
         }
         let system = SYSTEM.iter().map(Path::new).chain(self.settings.iter().map(PathBuf::as_path));
@@ -86,7 +92,7 @@ impl Sandbox {
             }
         }
         for path in view.readable {
-            command.arg("--ro-bind").args([path, path]);
+            self.show(&mut command, path, &mut hidden);
         }
         if let Some(path) = view.writable {
             command.arg("--bind").args([path, path]);

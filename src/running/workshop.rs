@@ -56,6 +56,11 @@ impl Workshop {
         Ok(Self { root, limits, sandbox, toolchains: Mutex::default(), folders: AtomicU64::new(0) })
     }
 
+    /// How many builds or runs the machine has cores and memory for.
+    pub fn most_runs(&self) -> usize {
+        super::capacity::most_runs(self.limits)
+    }
+
     /// Builds the file at `path`. It may use the headers and modules in the folder `beside`.
     pub fn build(&self, path: &Path, beside: Option<&Path>, kind: Kind) -> Result<Built> {
         let mut bytes = Vec::new();

@@ -89,7 +89,8 @@ impl Feeder {
         self.send_full()
     }
 
-    fn flush(&mut self) -> Result<()> {
+    /// Passes on what has been gathered.
+    pub fn flush(&mut self) -> Result<()> {
         self.packer.flush();
         self.send_full()
     }

@@ -7,6 +7,8 @@ mod files;
 mod folders;
 mod generate;
 mod grade;
+#[cfg(target_os = "linux")]
+mod hand_ins;
 mod output_files;
 mod outputs;
 mod text_cases;

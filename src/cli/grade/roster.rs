@@ -1,7 +1,7 @@
 //! Finds the submissions in a folder, each of which is a folder of its own.
 
 use std::collections::HashMap;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -29,15 +29,8 @@ pub(super) fn list(root: &Path) -> Result<Vec<Entrant>> {
     let files = names.extract_if(.., |name| root.join(name).is_file());
     let files: Vec<_> = files.filter(|name| !is_hidden(name)).collect();
     let tools: Vec<_> = names.extract_if(.., |name| is_hidden(name) || is_a_tools(name)).collect();
-    for (left_out, noun, why) in
-        [(files, "file", "only folders are submissions"), (tools, "folder", "hidden or a tool's")]
-    {
-        if !left_out.is_empty() {
-            let count = counted(left_out.len() as u64, noun);
-            let names = listed(left_out.iter().map(|name| name.to_string_lossy()));
-            tell(&format!("Ignoring {count} in {} ({why}): {names}", root.display()));
-        }
-    }
+    tell_ignored(root, &files, "file", "only folders are submissions");
+    tell_ignored(root, &tools, "folder", "hidden or a tool's");
 
     let entrant = |name: &OsStr| match text_of(name) {
         Ok(id) => Entrant { id, folder: Ok(root.join(name)) },
@@ -47,6 +40,15 @@ pub(super) fn list(root: &Path) -> Result<Vec<Entrant>> {
     refuse_shared_ids(&mut entrants);
     entrants.sort_by(|a, b| a.id.cmp(&b.id));
     Ok(entrants)
+}
+
+/// Names what is left out of `root`, if anything is.
+pub(super) fn tell_ignored(root: &Path, names: &[OsString], noun: &str, why: &str) {
+    if !names.is_empty() {
+        let count = counted(names.len() as u64, noun);
+        let names = listed(names.iter().map(|name| name.to_string_lossy()));
+        tell(&format!("Ignoring {count} in {} ({why}): {names}", root.display()));
+    }
 }
 
 fn refuse_shared_ids(entrants: &mut [Entrant]) {

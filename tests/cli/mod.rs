@@ -11,4 +11,5 @@ mod grade;
 mod hand_ins;
 mod output_files;
 mod outputs;
+mod test;
 mod text_cases;

@@ -7,6 +7,9 @@ use std::{fs, io, mem};
 
 use super::ending::catch_signals;
 
+/// How each name starts.
+pub(super) const PREFIX: &str = ".gridjudge-";
+
 /// Held while a listed path changes, so that a sweep sees each change whole or not at all.
 static LISTED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -26,7 +29,7 @@ impl Leftover {
         catch_signals()?;
         let mut listed = listed();
         let mut names = tempfile::Builder::new();
-        names.prefix(".gridjudge-").disable_cleanup(true);
+        names.prefix(PREFIX).disable_cleanup(true);
         let (made, path) = names.make_in(parent, make)?.into_parts();
         listed.push(path.to_path_buf());
         Ok((made, Self(path.to_path_buf())))

@@ -79,3 +79,19 @@ fn ids_stay_text_and_get_distinct_names() {
         assert!(folder.read(&format!("notes/{name}.md")).starts_with(&format!("# {title}\n")));
     }
 }
+
+#[test]
+fn our_own_files_may_be_among_the_hand_ins() {
+    let folder = course();
+    folder.write("s1.py", ball("return 4"));
+    let first = folder.gridjudge("grade --tests tests.jsonl --run . --feedback notes");
+    assert!(first.err.starts_with("1 submission: 1 scored"), "{first:?}");
+    std::fs::remove_file(folder.path().join("notes/s1.md")).unwrap();
+    let second =
+        folder.gridjudge("grade --tests tests.jsonl --run . --feedback notes -o notes/all.csv");
+    assert!(second.err.starts_with("1 submission: 1 scored"), "{second:?}");
+    assert!(
+        folder.read("notes/all.csv").contains("s1")
+            && folder.read("notes/s1.md").contains("1 of 1")
+    );
+}

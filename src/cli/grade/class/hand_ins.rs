@@ -10,6 +10,7 @@ use super::placing::{self, Source};
 use crate::cli::batch::listed;
 use crate::cli::file_names::{escaped, is_hidden, text_of};
 use crate::cli::grade::roster::tell_ignored;
+use crate::cli::leftovers;
 use crate::grading::CaseError;
 use crate::problems::Kind;
 use crate::running::language_of;
@@ -33,6 +34,7 @@ pub(super) fn list(root: &Path, problems: &[Kind], own: &[&Path]) -> Result<Vec<
     let mut entries: Vec<_> = entries.into_iter().collect::<Result<_, _>>().with_context(failed)?;
     let own: Vec<_> = own.iter().filter_map(|path| path.canonicalize().ok()).collect();
     entries.retain(|entry| !own.iter().any(|path| path == entry.path()));
+    entries.retain(|entry| !entry.file_name().to_string_lossy().starts_with(leftovers::PREFIX));
     let mut ignored: Vec<_> = entries.extract_if(.., |entry| is_nobodys(entry)).collect();
     ignored.retain(|entry| entry.file_type().is_dir() || !is_hidden(entry.file_name()));
 

@@ -54,6 +54,8 @@ pub(super) async fn grade(args: &super::Args, folder: &Path) -> Result<Exit> {
     let own: Vec<&Path> =
         [&args.tests].into_iter().chain(&args.output).chain(feedback).map(AsRef::as_ref).collect();
     let sandbox = (!no_sandbox).then(|| Sandbox::new(secrets(folder, &own))).transpose()?;
+    // Before the reports' draft, which may be in the same folder.
+    let mut notes = feedback.as_deref().map(Notes::open).transpose()?;
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {elapsed}")?;
     let progress = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
     let mut inputs = Vec::new();
@@ -65,7 +67,6 @@ pub(super) async fn grade(args: &super::Args, folder: &Path) -> Result<Exit> {
     scoring.withdrawn.check_all_met()?;
     let tests = Tests::new(inputs, &scoring.test_set().test_ids)?;
     let mut hand_ins = hand_ins::list(folder, &tests.problems(), &own)?;
-    let mut notes = feedback.as_deref().map(Notes::open).transpose()?;
     let (_scratch, workshop) = limits.workshop(sandbox)?;
     prove_languages(&workshop, &mut hand_ins);
 

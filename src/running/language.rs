@@ -18,8 +18,6 @@ pub struct Language {
     pub endings: &'static [&'static str],
     /// The programs that it needs.
     pub tools: &'static [Tool],
-    /// The form in which its harness takes a case.
-    pub form: Form,
     /// Writes the harness and the user's code into [`Setup::folder`].
     pub prepare: fn(&Setup<'_>) -> io::Result<Recipe>,
     /// A call of `solution` with these values, to paste into a file of this language.
@@ -38,15 +36,6 @@ pub struct Tool {
     pub ask_path: &'static [&'static str],
     /// Debian's package.
     pub package: &'static str,
-}
-
-/// How a case is written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    /// As an `.in` file.
-    Text,
-    /// As one JSON array of the arguments.
-    Json,
 }
 
 /// What an adapter has to work with.

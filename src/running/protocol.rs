@@ -7,7 +7,7 @@
 //! |---|---|---|
 //! | `ready` | First, before any of the user's code runs | |
 //! | `unbuilt` | In place of that | Why the file cannot be used |
-//! | `case` | By the runner. Its cause is `explain` if a slow traceback is worth making | The input |
+//! | `case` | By the runner. Its cause is `explain` if a slow traceback is worth making | The arguments, as one JSON array |
 //! | `returned` | Once for each case | The value, as an output |
 //! | `raised` | In place of that. Its cause is the exception's class or the signal | The traceback |
 //! | `memory` | In place of that, if an allocation failed | |

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail, ensure};
 
-use super::language::{Form, Language, Recipe};
+use super::language::{Language, Recipe};
 use super::limits::{Failure, Limits};
 use super::process::{Ending, Process, Until};
 use super::protocol::{self, Reply};
@@ -122,12 +122,10 @@ pub struct Runner<'a> {
 impl Runner<'_> {
     /// With `explain`, a crash's traceback is made even if that is slow. An error is our fault.
     pub fn run(&mut self, values: &Values, explain: bool) -> Result<Outcome> {
-        let Some(language) = self.solution.language else { return self.run_program(values) };
-        let input = match language.form {
-            Form::Text => values.to_string().into_bytes(),
-            Form::Json => arguments(values)?,
-        };
-        let request = protocol::request(&input, explain);
+        if self.solution.language.is_none() {
+            return self.run_program(values);
+        }
+        let request = protocol::request(&arguments(values)?, explain);
         if let Some(started) = self.warm.take() {
             let outcome = self.ask(started, &request)?;
             // Earlier cases may have left memory or threads behind, so such an end is not believed.

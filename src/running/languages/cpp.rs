@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::{fs, io};
 
 use super::{command, text};
-use crate::running::language::{Form, Language, Recipe, Setup, Tool};
+use crate::running::language::{Language, Recipe, Setup, Tool};
 
 pub static CPP: Language = Language {
     name: "C++",
     endings: &["cpp", "cc", "cxx", "c++"],
     tools: &[Tool { name: "g++", ask_path: &[], package: "g++" }],
-    form: Form::Json,
     prepare,
     call: |values| format!("solution({})", text::arguments(values, "", ['{', '}'])),
     known_good: |spec| {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::{command, text};
-use crate::running::language::{Form, Language, Recipe, Setup, Tool};
+use crate::running::language::{Language, Recipe, Setup, Tool};
 
 pub static JAVA: Language = Language {
     name: "Java",
@@ -13,7 +13,6 @@ pub static JAVA: Language = Language {
         Tool { name: "javac", ask_path: &[], package: "default-jdk-headless" },
         Tool { name: "java", ask_path: &[], package: "default-jdk-headless" },
     ],
-    form: Form::Json,
     prepare,
     call: |values| {
         let arguments = text::arguments(values, "new int[][] ", ['{', '}']);

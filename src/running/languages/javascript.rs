@@ -3,13 +3,12 @@
 use std::{fs, io};
 
 use super::{command, text};
-use crate::running::language::{Form, Language, Recipe, Setup, Tool};
+use crate::running::language::{Language, Recipe, Setup, Tool};
 
 pub static JAVASCRIPT: Language = Language {
     name: "JavaScript",
     endings: &["js", "cjs", "mjs"],
     tools: &[Tool { name: "node", ask_path: &["-p", "process.execPath"], package: "nodejs" }],
-    form: Form::Json,
     prepare,
     call: |values| format!("solution({})", text::arguments(values, "", ['[', ']'])),
     known_good: |spec| {

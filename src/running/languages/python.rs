@@ -3,7 +3,7 @@
 use std::{fs, io};
 
 use super::{command, text};
-use crate::running::language::{Form, Language, Recipe, Setup, Tool};
+use crate::running::language::{Language, Recipe, Setup, Tool};
 
 pub static PYTHON: Language = Language {
     name: "Python",
@@ -16,7 +16,6 @@ pub static PYTHON: Language = Language {
         ],
         package: "python3",
     }],
-    form: Form::Json,
     prepare,
     call: |values| format!("solution({})", text::arguments(values, "", ['[', ']'])),
     known_good: |spec| {

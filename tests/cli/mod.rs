@@ -9,6 +9,7 @@ mod generate;
 mod grade;
 #[cfg(target_os = "linux")]
 mod hand_ins;
+mod languages;
 mod output_files;
 mod outputs;
 mod test;

@@ -1,6 +1,5 @@
 //! C++: one program, which forks for each case before the user's globals are made.
 
-use std::ops::Range;
 use std::{fs, io};
 
 use super::{command, text};
@@ -44,7 +43,9 @@ fn prepare(setup: &Setup<'_>) -> io::Result<Recipe> {
 /// through a file that has a stand-in for it, in case it is missing.
 fn translation_unit(setup: &Setup<'_>) -> io::Result<String> {
     let code = text::code_only(setup.source);
-    let main = main_body(&code).unwrap_or_default();
+    // Their `main` never runs, and it may need a missing header or another compiler's library.
+    let main = text::top_level(&code, "main").find_map(|at| text::body(&code, at));
+    let main = main.unwrap_or_default();
     let mut source = setup.source.to_owned();
     source.replace_range(main.clone(), &directives_only(&source[main.clone()], &code[main]));
 
@@ -72,8 +73,9 @@ fn translation_unit(setup: &Setup<'_>) -> io::Result<String> {
     }
     Ok(format!(
         "#include \"gridjudge.hpp\"\n#line 1 \"{}\"\n{lines}\n#line 1 \"the call of solution\"\n\
-         static bool gridjudge_ran = gridjudge::run<{}>(solution);\n",
+         {}static bool gridjudge_ran = gridjudge::run<{}>(solution);\n",
         setup.name,
+        using_directives(&code),
         setup.spec.keys().count(),
     ))
 }
@@ -83,20 +85,16 @@ fn is_local_include(code: &str) -> bool {
     code.trim().strip_prefix('#').is_some_and(|directive| directive.trim() == "include")
 }
 
-/// Their `main` never runs, and it may need a missing header or another compiler's library.
-fn main_body(code: &str) -> Option<Range<usize>> {
-    text::top_level(code, "main").find_map(|at| {
-        let (_, rest) =
-            code[at + "main".len()..].trim_start().strip_prefix('(')?.split_once(')')?;
-        let body = rest.trim_start().strip_prefix('{')?;
-        let mut depth = 1;
-        let length = body.find(|c| {
-            depth += text::nesting(c);
-            depth == 0
-        })?;
-        let start = code.len() - body.len();
-        Some(start..start + length)
-    })
+/// Opens the file's own namespaces, if `solution` is not outside them.
+fn using_directives(code: &str) -> String {
+    if text::top_level(code, "solution").next().is_some() {
+        return String::new();
+    }
+    let names = text::top_level(code, "namespace").filter_map(|at| {
+        let (heading, _) = code[at..].split_once('{')?;
+        (heading.split_whitespace().count() == 2 && !heading.contains(';')).then_some(heading)
+    });
+    names.flat_map(|heading| ["using ", heading, ";"]).collect()
 }
 
 /// Blanks the lines of `source`, but for those that belong to the preprocessor.

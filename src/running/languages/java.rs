@@ -36,7 +36,7 @@ fn prepare(setup: &Setup<'_>) -> io::Result<Recipe> {
     fs::create_dir(setup.folder.join("harness"))?;
     fs::create_dir(&classes)?;
     fs::write(setup.folder.join(harness), include_str!("harnesses/Harness.java"))?;
-    fs::write(setup.folder.join(&source), without_public_types(setup.source))?;
+    fs::write(setup.folder.join(&source), standing_alone(setup.source))?;
 
     let mut build = command![setup.tools[0], "-J-Xms64m", "-J-Xmx1g", "-J-XX:TieredStopAtLevel=1"];
     build.extend(SAME_ON_EVERY_HOST.map(|option| format!("-J{option}").into()));
@@ -65,12 +65,33 @@ fn prepare(setup: &Setup<'_>) -> io::Result<Recipe> {
     Ok(Recipe { build: Some(build), run })
 }
 
-/// A public type would have to be in a file of the same name.
-fn without_public_types(source: &str) -> String {
-    const PUBLIC: &str = "public";
+/// Blanks what would need a certain file name, or the rest of the author's project. Every other
+/// character keeps its line.
+fn standing_alone(source: &str) -> String {
+    let code = &text::code_only(source);
+    let public = text::top_level(code, "public").map(|at| at..at + "public".len());
+    let imports = text::top_level(code, "import")
+        .filter_map(|at| Some(at..at + code[at..].find(';')? + 1))
+        .filter(|import| !is_at_hand(&code[import.clone()], code));
+    let mains = text::find_word(code, "void main").filter_map(|at| text::body(code, at));
+    let tests = ["@Test", "@DisplayName"].into_iter().flat_map(|mark| text::find_word(code, mark));
+    let tests = tests.filter_map(|at| Some(at..text::body(code, at)?.end + 1));
+
     let mut edited = source.to_owned();
-    for at in text::top_level(&text::code_only(source), PUBLIC) {
-        edited.replace_range(at..at + PUBLIC.len(), &text::blank(PUBLIC));
+    for range in public.chain(imports).chain(mains).chain(tests) {
+        edited.replace_range(range.clone(), &text::blank(&source[range]));
     }
     edited
+}
+
+/// Whether an import is from Java's library, or from a type in this file.
+fn is_at_hand(import: &str, code: &str) -> bool {
+    let path = import.trim_end_matches(';').split_whitespace();
+    let path = path.skip_while(|word| ["import", "static"].contains(word)).collect::<String>();
+    let is_declared = |name| {
+        let kinds = ["class", "enum", "interface", "record"];
+        kinds.iter().any(|kind| text::top_level(code, &format!("{kind} {name}")).next().is_some())
+    };
+    let owner = path.rsplit_once('.').map_or("", |(owner, _)| owner);
+    path.starts_with("java.") || path.starts_with("javax.") || owner.split('.').any(is_declared)
 }

@@ -1,5 +1,7 @@
 //! The pieces of source text that the adapters share.
 
+use std::ops::Range;
+
 use crate::problems::{Spec, Values};
 
 /// The arguments of a call. Each table starts with `before_table`, and lists use these brackets.
@@ -43,19 +45,38 @@ pub fn blank(text: &str) -> String {
     text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
 }
 
-/// The offsets of `word` in [`code_only`] text, outside all braces.
-pub fn top_level<'a>(code: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+/// The offsets of a whole word.
+pub fn find_word<'a>(code: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
     let in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
-    let mut depth = 0;
-    code.char_indices().filter_map(move |(at, c)| {
-        depth += nesting(c);
-        let after = code[at..].strip_prefix(word)?;
-        (depth == 0 && !code[..at].ends_with(in_name) && !after.starts_with(in_name)).then_some(at)
+    code.match_indices(word).map(|(at, _)| at).filter(move |&at| {
+        !code[..at].ends_with(in_name) && !code[at + word.len()..].starts_with(in_name)
     })
 }
 
+/// The offsets of a whole word in [`code_only`] text, outside all braces.
+pub fn top_level<'a>(code: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let (mut depth, mut counted) = (0, 0);
+    find_word(code, word).filter(move |&at| {
+        depth += code[counted..at].chars().map(nesting).sum::<i32>();
+        counted = at;
+        depth == 0
+    })
+}
+
+/// What is between the braces of the function whose heading has this offset in [`code_only`] text.
+pub fn body(code: &str, heading: usize) -> Option<Range<usize>> {
+    let open = heading + code[heading..].find(['{', '}', ';', '='])?;
+    let is_function = code[heading..open].contains('(') && code[open..].starts_with('{');
+    let mut depth = 0;
+    let length = code.get(open..).filter(|_| is_function)?.find(|c| {
+        depth += nesting(c);
+        depth == 0
+    })?;
+    Some(open + 1..open + length)
+}
+
 /// What a character adds to the depth of braces.
-pub fn nesting(c: char) -> i32 {
+fn nesting(c: char) -> i32 {
     i32::from(c == '{') - i32::from(c == '}')
 }
 

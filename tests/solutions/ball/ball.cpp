@@ -1,10 +1,12 @@
-// Macros over a keyword, globals with libc's names, and a main that waits for input.
+// Macros over a keyword, globals with libc's names, a namespace, and a main that waits for input.
 #include <cstdio>
 #include <vector>
 #define int long long
 #define read 1
 
 int fork[2], close[2], y1;
+
+namespace ball {
 
 int solution(int n, int m, int x, int y, const std::vector<std::vector<int>>& queries) {
     int size[] = {m, n};
@@ -24,6 +26,8 @@ int solution(int n, int m, int x, int y, const std::vector<std::vector<int>>& qu
     }
     return (close[0] - fork[0] + 1) * (close[1] - fork[1] + 1);
 }
+
+}  // namespace ball
 
 signed main() {
     while (getchar() != '\n') {}

@@ -1,6 +1,7 @@
 // 기둥과 보: implicit globals, a changed prototype, printing, and code that tries the solution out.
 const input = require("fs").readFileSync("/dev/stdin").toString().split("\n")
 const [n] = input[1].split(" ")
+const { check } = require("./my-tools")
 const 벽 = new Set()
 const depth = (n) => n && 1 + depth(n - 1)
 const steps = [-1, 1]
@@ -35,4 +36,4 @@ const example = solution(5, [
 ])
 if (example.length) console.log(example.join())
 else process.exit(1)
-main()
+const answers = []; main(); check(solution, answers)

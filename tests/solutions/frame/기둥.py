@@ -2,6 +2,8 @@
 import sys
 from dataclasses import dataclass
 
+from my_tools import check
+
 sys.setrecursionlimit(2000)
 input = sys.stdin.readline
 벽 = set()
@@ -40,6 +42,7 @@ def main():
 
 example = solution(5, [[4, 0, 0, 1]])
 print(example)
+check(solution)
 size = int(input())
 rows = [0] * size
 main()

@@ -8,6 +8,7 @@ const fs = require("node:fs");
 const { createRequire } = require("node:module");
 const path = require("node:path");
 const util = require("node:util");
+const v8 = require("node:v8");
 const vm = require("node:vm");
 
 const [PRINTED, REQUESTS, REPLIES] = [1, 3, 4];
@@ -19,10 +20,12 @@ const NAMES = /(?<![\p{ID_Continue}$]|[^.]\.)[\p{ID_Start}$_][\p{ID_Continue}$]*
 const COMMENTS_AND_STRINGS = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 const FUNCTION =
   /^\s*(?:(?:async\s+)?(?:function[\s*]+|class\s+)([^\s({]+)|(?:(?:const|let|var)\s+)?([^\s=(]+)\s*=\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|[^\s(]+)\s*=>))/;
-const DECLARED = /(?:\b(?:const|let|var)\s+|^\s*|,\s*)(\[[^\]]*\]|\{[^}]*\}|[^\s=,;(]+)\s*(?:=(?![=>])|of\b|in\b)/g;
+const DECLARED =
+  /(?:\b(?:const|let|var)\s+|^\s*|,\s*)(\[[^\]]*\]|\{[^}]*\}|[^\s=,;(]+)\s*(?:=(?![=>])|of\b|in\b)/g;
 const PARAMETERS = /(\([^()]*\)|[^\s(]+)\s*=>|(?<!\b(?:if|for|while|switch)\s*)(\([^()]*\))\s*\{/g;
 const CALLED = /([\p{ID_Continue}$]+)(?:\.apply|\.call)?\s*\(/gu;
 const READS_INPUT = /\breadFileSync\b|\bcreateInterface\b|\bprocess\.stdin\b/;
+const REQUIRE = /^\s*(?:const|let|var)\s+([^=]+)=\s*require\(\s*\)[\s;]*$/;
 const DEFINES_SOLUTION = /\bfunction\s+solution\b|\bsolution\s*=(?!=)/;
 
 /** Thrown in place of ending the process. */
@@ -31,7 +34,7 @@ class Exit extends Error {}
 /** @type {(fd: number, text: string) => void} */
 function write(fd, text) {
   const bytes = Buffer.from(text);
-  for (let done = 0; done < bytes.length; ) done += fs.writeSync(fd, bytes, done);
+  for (let done = 0; done < bytes.length;) done += fs.writeSync(fd, bytes, done);
 }
 
 /** @type {(word: string, cause?: string, text?: string) => string} */
@@ -42,7 +45,7 @@ function frame(word, cause = "-", text = "") {
 /** @type {(length: number) => string | undefined} */
 function read(length) {
   const bytes = Buffer.allocUnsafe(length);
-  for (let done = 0; done < length; ) {
+  for (let done = 0; done < length;) {
     const count = fs.readSync(REQUESTS, bytes, done, length - done, null);
     if (count === 0) return undefined;
     done += count;
@@ -101,14 +104,16 @@ function bare(text) {
 }
 
 /**
- * Cuts a script into top-level statements, at line ends. Node has no public parser, but a cut is
- * between statements if both sides compile, and the second does not continue an expression.
+ * Cuts a script into top-level statements. Node has no public parser, but a line end or a semicolon
+ * is between statements if both sides compile, and the second does not continue an expression.
  * @type {(source: string) => string[]}
  */
 function statements(source) {
   const found = [];
   let start = 0;
-  for (let end = 0; (end = source.indexOf("\n", end) + 1) > 0; ) {
+  for (const match of source.matchAll(new RegExp(`${COMMENTS_AND_STRINGS.source}|([;\n])`, "g"))) {
+    if (!match[1]) continue;
+    const end = match.index + 1;
     const [before, after] = [source.slice(start, end), source.slice(end)];
     if (!compiles(before)) continue;
     const code = bare(before).trim();
@@ -123,7 +128,9 @@ function statements(source) {
 
 /** @type {(code: string, pattern: RegExp) => string[]} The names in the groups of each match. */
 function namesIn(code, pattern) {
-  return [...code.matchAll(pattern)].flatMap((match) => match.slice(1).join(" ").match(NAMES) ?? []);
+  return [...code.matchAll(pattern)].flatMap(
+    (match) => match.slice(1).join(" ").match(NAMES) ?? [],
+  );
 }
 
 /**
@@ -138,13 +145,15 @@ function withoutExamples(source) {
   });
   const drivers = new Set(["solution"]);
   /** @type {(code: string) => boolean} */
-  const drives = (code) => READS_INPUT.test(code) || namesIn(code, CALLED).some((n) => drivers.has(n));
-  for (let known = 0; known < drivers.size; ) {
+  const drives = (code) =>
+    READS_INPUT.test(code) || namesIn(code, CALLED).some((n) => drivers.has(n));
+  for (let known = 0; known < drivers.size;) {
     known = drivers.size;
     for (const { code, defines } of parts) if (defines && drives(code)) drivers.add(defines);
   }
 
-  const lost = new Set();
+  // Only what tries the solution out, or exports it, names it outside a function.
+  const lost = new Set(["solution"]);
   const kept = parts.map(({ text, code, defines }) => {
     if (defines || DEFINES_SOLUTION.test(code)) return text;
     const declared = namesIn(code, DECLARED);
@@ -152,9 +161,26 @@ function withoutExamples(source) {
     const used = code.replace(/[{,]\s*[^\s:,{]+\s*:/g, " ").match(NAMES) ?? [];
     if (!drives(code) && !used.some((n) => lost.has(n) && !own.has(n))) return text;
     if (/^\s*(?:const|let|var)\b/.test(code)) for (const n of declared) lost.add(n);
-    return ";" + text.replace(/./g, "");
+    return blank(text);
   });
-  return kept.join("");
+  return withoutUnusedModules(kept).join("");
+}
+
+/** @type {(parts: string[]) => string[]} They may be modules that only the author has. */
+function withoutUnusedModules(parts) {
+  const names = bare(parts.join("")).match(NAMES) ?? [];
+  return parts.map((text) => {
+    const declared = REQUIRE.exec(bare(text))?.[1].match(NAMES);
+    const unused = declared?.every(
+      (n) => n !== "solution" && names.filter((m) => m === n).length === 1,
+    );
+    return unused ? blank(text) : text;
+  });
+}
+
+/** @type {(statement: string) => string} */
+function blank(statement) {
+  return ";" + statement.replace(/./g, "");
 }
 
 /** @type {(value: unknown, depth?: number) => string} */
@@ -178,7 +204,10 @@ function failure(error) {
   const message = `${error.name}: ${String(error.message).split("\nRequire stack:")[0]}`;
   const frames = String(error.stack)
     .split("\n")
-    .filter((line) => /^\s+at /.test(line) && (line.includes(`(${name}:`) || line.includes(`at ${name}:`)));
+    .filter(
+      (line) =>
+        /^\s+at /.test(line) && (line.includes(`(${name}:`) || line.includes(`at ${name}:`)),
+    );
   const text = [message.slice(0, 1000), ...frames.slice(0, SHOWN_FRAMES)].join("\n");
   return frame("raised", error instanceof Exit ? "exit" : String(error.name), text);
 }
@@ -186,7 +215,9 @@ function failure(error) {
 /** @type {() => vm.Context} A context with the parts of Node that solutions use. */
 function newContext() {
   // Where Node has this constant, it makes globals as fast as in a plain script.
-  const context = vm.createContext(vm.constants?.DONT_CONTEXTIFY, { microtaskMode: "afterEvaluate" });
+  const context = vm.createContext(vm.constants?.DONT_CONTEXTIFY, {
+    microtaskMode: "afterEvaluate",
+  });
   const stdout = /** @type {NodeJS.WriteStream} */ ({ write: printed.write });
   const exit = () => {
     throw new Exit("The solution ended the program");
@@ -236,7 +267,7 @@ function serve(script) {
   const reply = answer(script, request);
   printed.flush();
   // One case's garbage must not count as the next one's memory.
-  const { used_heap_size, external_memory, heap_size_limit } = require("node:v8").getHeapStatistics();
+  const { used_heap_size, external_memory, heap_size_limit } = v8.getHeapStatistics();
   if (used_heap_size + external_memory > heap_size_limit / 8) globalThis.gc?.();
   write(REPLIES, reply);
   // Node frees old contexts only between tasks.

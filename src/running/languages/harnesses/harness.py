@@ -47,7 +47,7 @@ def bound_names(nodes: Iterable[ast.AST]) -> set[str]:
         elif isinstance(node, DEFINITIONS):
             names.add(node.name)
         elif isinstance(node, ast.alias):
-            names.add(node.asname or node.name)
+            names.add(node.asname or node.name.split(".")[0])
     return names
 
 
@@ -75,7 +75,7 @@ def calls(nodes: Iterable[ast.AST], names: set[str]) -> bool:
 
 def driver_names(body: list[ast.stmt]) -> set[str]:
     """The names of what runs `solution` or reads input, directly or not."""
-    names = {"solution", "input", "stdin", "open"}
+    names = {"solution", "input", "stdin", "open", "unittest"}
     while True:
         known = len(names)
         for statement in body:
@@ -95,7 +95,8 @@ def without_examples(body: list[ast.stmt]) -> list[ast.stmt]:
     drivers = driver_names(body)
     kept: list[ast.stmt] = []
     defined: set[str] = set()
-    lost: set[str] = set()
+    # Only what tries the solution out names it outside a function.
+    lost = {"solution"}
     for statement in body:
         nodes = list(run_at_once(statement))
         bound = bound_names(nodes)
@@ -104,8 +105,21 @@ def without_examples(body: list[ast.stmt]) -> list[ast.stmt]:
         else:
             kept.append(statement)
             defined |= bound
-            lost -= bound
+            lost -= bound - {"solution"}
     return kept
+
+
+def without_unused_imports(body: list[ast.stmt]) -> list[ast.stmt]:
+    """They may be of modules that only the author has."""
+    nodes = (node for statement in body for node in ast.walk(statement))
+    used = {node.id for node in nodes if isinstance(node, ast.Name)} | {"*", "solution"}
+    return [
+        statement
+        for statement in body
+        if not isinstance(statement, (ast.Import, ast.ImportFrom))
+        or getattr(statement, "module", None) == "__future__"
+        or bound_names(statement.names) & used
+    ]
 
 
 def has_solution(body: list[ast.stmt], arity: int) -> bool:
@@ -229,7 +243,7 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
     linecache.cache[name] = (len(source), None, lines, name)
     try:
         tree = ast.parse(source, name)
-        tree.body = without_examples(tree.body)
+        tree.body = without_unused_imports(without_examples(tree.body))
         code = compile(tree, name, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         words = "".join(traceback.format_exception_only(type(error), error))

@@ -24,7 +24,7 @@ const DECLARED =
   /(?:\b(?:const|let|var)\s+|^\s*|,\s*)(\[[^\]]*\]|\{[^}]*\}|[^\s=,;(]+)\s*(?:=(?![=>])|of\b|in\b)/g;
 const PARAMETERS = /(\([^()]*\)|[^\s(]+)\s*=>|(?<!\b(?:if|for|while|switch)\s*)(\([^()]*\))\s*\{/g;
 const CALLED = /([\p{ID_Continue}$]+)(?:\.apply|\.call)?\s*\(/gu;
-const READS_INPUT = /\breadFileSync\b|\bcreateInterface\b|\bprocess\.stdin\b/;
+const READS_OR_EXITS = /\breadFileSync\b|\bcreateInterface\b|\bprocess\.(?:stdin|exit)\b/;
 const REQUIRE = /^\s*(?:const|let|var)\s+([^=]+)=\s*require\(\s*\)[\s;]*$/;
 const DEFINES_SOLUTION = /\bfunction\s+solution\b|\bsolution\s*=(?!=)/;
 
@@ -134,7 +134,7 @@ function namesIn(code, pattern) {
 }
 
 /**
- * Blanks the statements that run the solution or read input, and those that need their results.
+ * Blanks the statements that run the solution, read input or exit, and those that need them.
  * @type {(source: string) => string}
  */
 function withoutExamples(source) {
@@ -146,7 +146,7 @@ function withoutExamples(source) {
   const drivers = new Set(["solution"]);
   /** @type {(code: string) => boolean} */
   const drives = (code) =>
-    READS_INPUT.test(code) || namesIn(code, CALLED).some((n) => drivers.has(n));
+    READS_OR_EXITS.test(code) || namesIn(code, CALLED).some((n) => drivers.has(n));
   for (let known = 0; known < drivers.size;) {
     known = drivers.size;
     for (const { code, defines } of parts) if (defines && drives(code)) drivers.add(defines);

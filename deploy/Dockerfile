@@ -5,6 +5,7 @@ COPY Cargo.toml Cargo.lock build.rs ./
 COPY benches benches
 COPY proto proto
 COPY src src
+COPY tests/running tests/running
 COPY tests/soak tests/soak
 RUN cargo build --release --locked
 

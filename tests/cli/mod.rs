@@ -7,10 +7,6 @@ mod files;
 mod folders;
 mod generate;
 mod grade;
-#[cfg(target_os = "linux")]
-mod hand_ins;
-mod languages;
 mod output_files;
 mod outputs;
-mod test;
 mod text_cases;

@@ -1,5 +1,4 @@
 //! `gridjudge test`, with plain programs. `languages` has the solution files.
-#![cfg(target_os = "linux")]
 
 use std::path::Path;
 use std::process::Stdio;

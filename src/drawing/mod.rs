@@ -12,7 +12,7 @@ pub use canvas::Canvas;
 use canvas::Ink;
 
 use crate::grading::{Output, Solved, Verdict, read_claim};
-use crate::problems::{Problem, Registered, for_any};
+use crate::problems::{Problem, Registered, Table, for_any};
 use crate::words::{clip, counted};
 
 /// How many steps are drawn for someone who names none.
@@ -78,7 +78,11 @@ fn draw_steps<P: Draw + Registered>(
     if steps.start >= total.max(1) {
         return Err(NoSuchStep { total, first: steps.start });
     }
-    let title = format!("{name}: {}, {}", P::KIND, counted(total as u64, "step"));
+    let mut title = format!("{name}: {}, {}", P::KIND, counted(total as u64, "step"));
+    let listed = P::parameters(input).tables().last().map_or(0, Table::height);
+    if total < listed {
+        title += &format!(" of {listed} until the answer is known");
+    }
     let mut canvas = Canvas::text(&title, Ink::Heading);
     canvas.below(P::steps(input, &page.trace, steps.start));
     if steps.end < total {

@@ -90,6 +90,13 @@ impl Site {
         Ok((command, Some(scratch)))
     }
 
+    /// Whether a build could have failed for lack of room. Its words are no guide: a file can choose them.
+    pub fn is_disk_full(&self) -> bool {
+        const ROOM: u64 = 16 << 20;
+        rustix::fs::statvfs(&self.folder)
+            .is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < ROOM)
+    }
+
     /// A tool's words, without this folder's path.
     pub fn tidy(&self, words: &str) -> String {
         words.replace(&format!("{}/", self.folder.display()), "").trim_end().into()

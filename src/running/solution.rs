@@ -74,7 +74,7 @@ impl Solution {
                 Ending::Exceeded(failure) => {
                     return Ok(Err(format!("{words}\nthe build was stopped: {}", failure.word())));
                 }
-                _ if words.starts_with("bwrap: ") || words.contains("No space left on device") => {
+                _ if words.starts_with("bwrap: ") || site.is_disk_full() => {
                     bail!("cannot build: {words}")
                 }
                 _ => return Ok(Err(words)),

@@ -202,3 +202,10 @@ fn any_case_and_output_can_be_drawn_in_bounded_space() {
         );
     }
 }
+
+#[test]
+fn a_ball_title_counts_the_queries_that_are_never_undone() {
+    let case = r#"{"id": "a", "n": 2, "m": 1, "x": 0, "y": 0, "queries": [[0, 1], [3, 2]]}"#;
+    let drawn = gridjudge("explain -", case).out;
+    assert!(drawn.starts_with("a: ball, 1 step of 2 until the answer is known\n"), "{drawn}");
+}

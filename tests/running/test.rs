@@ -90,6 +90,21 @@ fn each_limit_is_told_from_a_crash() {
 }
 
 #[test]
+fn a_group_names_each_way_in_which_it_fails() {
+    let folder = folder();
+    folder.write("t.jsonl", format!("{ONE_CASE}\n{}", ONE_CASE.replace(r#""n": 2"#, r#""n": 3"#)));
+    let finished = shell(&folder, "--tests t.jsonl", "read n rest; [[ $n == 2 ]] && echo 99");
+    assert!(finished.out.contains("crash, wrong_answer"), "{}", finished.out);
+}
+
+#[test]
+fn a_build_error_cannot_pass_for_a_full_disk() {
+    let folder = folder();
+    folder.write("a.cpp", "#error No space left on device");
+    assert_eq!(folder.gridjudge("test ball a.cpp --tests t.jsonl").code, 3);
+}
+
+#[test]
 fn a_slow_solution_is_reported_after_one_time_limit() {
     let finished = shell(&folder(), "--time-limit 0.1", "sleep 60");
     assert!(finished.out.contains("99 were not run"), "{}", finished.out);

@@ -1,5 +1,6 @@
 //! Runs a test set, and gives a verdict per group.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -17,7 +18,7 @@ struct Row<'a> {
     name: &'a str,
     cases: usize,
     accepted: usize,
-    first_fault: Option<&'static str>,
+    faults: BTreeSet<&'static str>,
     slowest: Duration,
 }
 
@@ -41,7 +42,7 @@ pub(super) fn run(solution: &Solution, tasks: &[Task]) -> Result<Option<(String,
         if trial.is_accepted() {
             row.accepted += 1;
         } else {
-            row.first_fault.get_or_insert(trial.word());
+            row.faults.insert(trial.word());
             first.get_or_insert_with(|| (tasks[index].id.clone(), trial));
         }
         // The cases after one that exceeds a limit are mostly larger, and would each take as long.
@@ -55,9 +56,12 @@ pub(super) fn run(solution: &Solution, tasks: &[Task]) -> Result<Option<(String,
     drop(progress);
 
     let width = rows.iter().map(|row| row.name.chars().count()).max().unwrap_or(0);
-    for Row { name, cases, accepted, first_fault, slowest } in &rows {
-        let verdict =
-            first_fault.unwrap_or(if accepted == cases { "accepted" } else { "not finished" });
+    for Row { name, cases, accepted, faults, slowest } in &rows {
+        let verdict = match Vec::from_iter(faults.iter().copied()).join(", ") {
+            faults if !faults.is_empty() => faults,
+            _ if accepted == cases => "accepted".into(),
+            _ => "not finished".into(),
+        };
         let (name, seconds) = (name.escape_debug().to_string(), slowest.as_secs_f64());
         say(&format!(
             "  {name:width$}  {verdict:16} {accepted:3} of {cases:<3}  slowest {seconds:.2} s"
